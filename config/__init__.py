@@ -1,0 +1,1 @@
+"""Arms, rule sets, scenarios and bindings, as YAML."""

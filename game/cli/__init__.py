@@ -1,0 +1,17 @@
+"""The `liveline` command. Each module holds one command, and imports what is slow only when it runs."""
+
+import sys
+
+import typer
+
+from game.errors import LivelineError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def main() -> None:
+    try:
+        app(prog_name="liveline")
+    except LivelineError as error:
+        print(f"liveline: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

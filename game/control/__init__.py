@@ -1,0 +1,1 @@
+"""The core: commands go in, snapshots and events come out, in fixed steps."""

@@ -1,0 +1,52 @@
+"""What the core needs from arms, simulated or real. A site's arms move together, along one trajectory."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from game.arrays import Floats
+from game.kinematics.trajectory import Trajectory
+
+
+@dataclass(frozen=True, eq=False)
+class ArmState:
+    q: Floats
+    """Joint angles in radians, never wrapped."""
+    qd: Floats
+    force: Floats = field(default_factory=lambda: np.zeros(6))
+    """Force (N) and torque (N m) at the tool, along the base frame's axes."""
+    robot_mode: str = "SIMULATED"
+    safety_mode: str = "NORMAL"
+    age: float = 0.0
+    """Seconds since this state arrived."""
+    stale: bool = False
+    """The arm may no longer be where this state says."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    arms: tuple[ArmState, ...]
+    in_control: bool
+    """The arms will follow a trajectory."""
+    progress: float | None = None
+    """How far into the trajectory the arms are, in its own seconds; None once they are at rest."""
+    arrived: bool = False
+    """The last trajectory was followed to its end."""
+    stop_reason: str = ""
+    """Why the arms stopped although nobody asked them to."""
+
+
+class Arms(Protocol):
+    @property
+    def simulated(self) -> bool:
+        """Only simulated arms can be let off the proof."""
+
+    def read(self, now: float) -> Reading:
+        """Return the state at `now`, in seconds on the core's clock. The core calls this once a step."""
+
+    def follow(self, trajectory: Trajectory) -> None:
+        """Start a trajectory that begins where the arms rest and ends at rest. It has 6 joints for each arm."""
+
+    def stop(self) -> None:
+        """Slow to rest along the trajectory, and forget the rest of it."""

@@ -1,0 +1,1 @@
+"""Frames, arm models, forward and inverse solutions, and trajectories."""

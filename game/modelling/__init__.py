@@ -1,0 +1,1 @@
+"""Meshes built from dimensions."""

@@ -1,0 +1,1 @@
+"""Finding motions, timing them, and proving the result."""

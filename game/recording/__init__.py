@@ -1,0 +1,1 @@
+"""Motions stored in files."""

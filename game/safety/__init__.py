@@ -1,0 +1,1 @@
+"""Distances, potentials, hazards, and the proof that a motion is clear."""

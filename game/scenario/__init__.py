@@ -1,0 +1,1 @@
+"""What a work site consists of, and the files that describe it."""

@@ -1,0 +1,1 @@
+"""The link to Universal Robots controllers."""

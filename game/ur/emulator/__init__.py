@@ -1,0 +1,1 @@
+"""A Universal Robots controller in software."""

@@ -1,0 +1,1 @@
+"""glTF files that game.modelling builds from dimensions, at 1:1."""
