@@ -4,9 +4,11 @@ import sys
 
 import typer
 
+from game.cli import model
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(model.app, name="model")
 
 
 def main() -> None:
