@@ -4,10 +4,11 @@ import sys
 
 import typer
 
-from game.cli import model
+from game.cli import emulate, model
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(emulate.emulate)
 app.add_typer(model.app, name="model")
 
 

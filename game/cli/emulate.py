@@ -1,0 +1,36 @@
+"""`liveline emulate`: a UR controller in software."""
+
+from contextlib import closing, suppress
+from typing import Annotated
+
+import typer
+
+from game.errors import InputError
+
+
+def emulate(
+    model: Annotated[str, typer.Option(help="ur5 (a CB3, 125 Hz) or ur5e (an e-Series, 500 Hz).")] = "ur5",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Whoever reaches it can run scripts.")
+    ] = "127.0.0.1",
+    start: Annotated[str | None, typer.Option(metavar="Q", help="Six joint angles in radians, with commas.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Sway gently, so that there is something to watch.")] = False,
+) -> None:
+    """Be a UR controller on the standard ports, until interrupted. Prints `ready` once it listens."""
+    from importlib.resources import files
+
+    from game.scenario.arms import arm_model
+    from game.ur.emulator.controller import HOME, Controller
+    from game.ur.emulator.server import Server
+
+    try:
+        q = HOME if start is None else [float(angle) for angle in start.split(",")]
+    except ValueError:
+        raise InputError(f"--start must be six joint angles in radians with commas between, not '{start}'") from None
+    controller = Controller(arm_model(model), q)
+    if demo:
+        controller.run(files("game.ur.emulator").joinpath("demo.script").read_text(encoding="ascii"))
+    with closing(Server(controller, host)) as server, suppress(KeyboardInterrupt):
+        print("ready", flush=True)
+        while True:
+            server.cycle()

@@ -1,0 +1,276 @@
+"""The link between the core and real arms. One thread turns its loop; any other may read and give orders."""
+
+import math
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.arrays import finite
+from game.control.arms import ArmState, Reading
+from game.errors import InputError, unknown_name
+from game.kinematics.arm import ArmModel
+from game.kinematics.trajectory import Trajectory
+from game.ur import setpoints
+from game.ur.admission import check_arms, check_motion
+from game.ur.arm import ConnectedArm, Tool
+from game.ur.endpoint import Endpoint
+from game.ur.limits import Limits
+from game.ur.network import Clock, Exchange, Network, Result, TcpNetwork, cause, within
+from game.ur.pilot import Pilot, Status
+from game.ur.protocol import ProtocolError, RefusedError, RobotMode, SafetyMode, mode_name
+from game.ur.services import Grip, ask_dashboard, move_gripper
+from game.ur.stream import Sample
+
+HISTORY = 512
+"""Cycles that `read` can look back: a second at 500 Hz."""
+REQUEST_WAIT = 15.0
+CALIBRATION_WAIT = 2.0
+SWITCH_INTERVAL = 0.0001
+"""Seconds that busy Python code may keep the loop waiting for the interpreter. The default is over two cycles."""
+
+_AT_REST = (0.0,) * 6
+
+
+@dataclass(frozen=True, eq=False)
+class _Moment:
+    time: float
+    samples: dict[int, Sample]
+    status: Status
+
+
+class Link:
+    simulated = False
+
+    def __init__(
+        self,
+        endpoints: Sequence[Endpoint],
+        *,
+        commanding: bool = False,
+        limits: Limits | None = None,
+        clock: Clock = time.monotonic,
+        network: Network | None = None,
+    ) -> None:
+        """Without `commanding`, the link claims no register, opens no dashboard or gripper, and sends no script."""
+        self.endpoints, self.commanding, self.limits = tuple(endpoints), commanding, limits or Limits()
+        self.warnings: list[str] = []
+        """What `open` could do without, for the operator."""
+        self._clock, self._network = clock, network or TcpNetwork()
+        registers = (setpoints.WRITTEN, setpoints.READ) if commanding else (0, 0)
+        self._arms = {
+            place: ConnectedArm(endpoint, self._network, clock, self.limits, registers)
+            for place, endpoint in enumerate(endpoints)
+            if endpoint.host is not None
+        }
+        if not self._arms:
+            raise InputError("no arm has a host to connect to")
+        self._pilot = Pilot(self.endpoints, self._arms, self.limits)
+        self._lock = threading.Lock()
+        self._history: deque[_Moment] = deque(maxlen=HISTORY)
+        self._last_order = _Moment(-math.inf, {}, Status())
+        self._requests: list[Exchange[None]] = []
+        self._heartbeat = self._next_cycle = -math.inf
+
+    @property
+    def models(self) -> tuple[ArmModel, ...]:
+        """One for each endpoint; after `open`, with the arms' calibrations."""
+        return tuple(self._arms.get(place, endpoint).model for place, endpoint in enumerate(self.endpoints))
+
+    @property
+    def period(self) -> float:
+        return min(arm.stream.period for arm in self._arms.values())
+
+    def open(self, timeout: float = 5.0) -> None:
+        """Connect to every arm and read its calibration, or raise InputError."""
+        sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_INTERVAL))
+        try:
+            for arm in self._arms.values():
+                self._wait_for_state(arm, timeout)
+                self._read_calibration(arm)
+                arm.check_pose()
+            for arm in self._arms.values():
+                self._wait_for_state(arm, timeout)
+        except BaseException:
+            self.close()
+            raise
+
+    def cycle(self) -> None:
+        """Take the newest state, apply the stop conditions and send setpoints. Waits at most one controller period."""
+        now = self._clock()
+        self._next_cycle = min(max(self._next_cycle + self.period, now), now + self.period)
+        self._network.pause(self._next_cycle - now)
+        self._turn()
+
+    def close(self) -> None:
+        """Bring the arms to rest along the path, if they move, and disconnect."""
+        with self._order():
+            self._pilot.disengage()
+        while self._pilot.active:
+            self.cycle()
+        with self._lock:
+            for request in self._requests:
+                request.close()
+            for arm in self._arms.values():
+                arm.stream.close()
+
+    def read(self, now: float) -> Reading:
+        """Return the newest state that had arrived by `now`. This is also the core's heartbeat."""
+        self._heartbeat = self._clock()
+        last_order, history = self._last_order, tuple(self._history)
+        if not history:
+            raise InputError("the link is not open")
+        moment = next((moment for moment in reversed(history) if moment.time <= now), history[0])
+        # A core that trails the clock must not be told of a time before its own last order.
+        status = (moment if moment.time > last_order.time else last_order).status
+        arms = tuple(
+            self._state(moment.samples[place], now) if place in self._arms else _standing(endpoint)
+            for place, endpoint in enumerate(self.endpoints)
+        )
+        in_control = status.in_control and not any(arm.stale for arm in arms)
+        return Reading(arms, in_control, status.progress, status.arrived, status.stop_reason)
+
+    def engage(self) -> None:
+        """Take control from where the arms are. `read` shows the outcome: `in_control`, or a `stop_reason`."""
+        self._require_commanding()
+        with self._order():
+            self._pilot.engage(self._clock())
+
+    def disengage(self) -> None:
+        """Slow to rest along the path, and end our program on the controllers."""
+        with self._order():
+            self._pilot.disengage()
+
+    def follow(self, trajectory: Trajectory) -> None:
+        """Start a trajectory from where the arms rest, or raise RefusedError."""
+        self._require_commanding()
+        check_motion(trajectory, self.limits)
+        check_arms(trajectory, self.endpoints, self.limits)
+        with self._order():
+            self._heartbeat = self._clock()
+            self._pilot.follow(trajectory)
+
+    def stop(self) -> None:
+        """Slow to rest along the path and forget the rest of it, staying engaged."""
+        with self._order():
+            self._pilot.stop()
+
+    def power_on(self, arm: str) -> Future[str]:
+        return self._ask(arm, "power on", "Powering on")
+
+    def release_brakes(self, arm: str) -> Future[str]:
+        return self._ask(arm, "brake release", "Brake releasing")
+
+    def release_protective_stop(self, arm: str) -> Future[str]:
+        return self._ask(arm, "unlock protective stop", "Protective stop releasing")
+
+    def grip(self, arm: str, opening: float) -> Future[Grip]:
+        """Move the fingers, from 0 (closed) to 1 (open). The future is done once they have stopped."""
+        connected = self._commanded(arm)
+        if not 0 <= opening <= 1:
+            raise InputError(f"a gripper's opening is between 0 and 1, not {opening}")
+        with self._lock:
+            self._pilot.require_control()
+        return self._request(f"the gripper of {connected}", move_gripper(connected, opening))
+
+    def set_tool(self, arm: str, flange_T_tip: ArrayLike, mass: float, centre_of_mass: ArrayLike) -> None:
+        """Tell the controller its tool offset and payload: at once if engaged, and at every engagement."""
+        connected = self._commanded(arm)
+        tool = Tool(finite(flange_T_tip, "a tool's pose").copy(), mass, finite(centre_of_mass, "a centre of mass"))
+        if tool.flange_T_tip.shape != (4, 4) or tool.centre_of_mass.shape != (3,):
+            raise InputError("a tool needs a 4 x 4 pose and a centre of mass of three numbers")
+        if not 0 <= mass <= connected.model.payload:
+            raise InputError(f"{connected} carries between 0 and {connected.model.payload:g} kg, not {mass:g} kg")
+        connected.tool = tool
+
+    def _turn(self) -> None:
+        with self._lock:
+            for arm in self._arms.values():
+                arm.stream.poll()
+            now = self._clock()
+            self._pilot.step(now, self._heartbeat)
+            samples = {place: arm.stream.sample for place, arm in self._arms.items() if arm.stream.sample}
+            if len(samples) == len(self._arms):
+                self._history.append(_Moment(now, samples, self._pilot.status))
+            self._requests = [request for request in self._requests if next(request, False) is None]
+
+    @contextmanager
+    def _order(self) -> Iterator[None]:
+        with self._lock:
+            yield
+            self._last_order = _Moment(self._clock(), {}, self._pilot.status)
+
+    def _state(self, sample: Sample, now: float) -> ArmState:
+        fields, age = sample.fields, max(now - sample.measured, 0.0)
+        return ArmState(
+            q=np.array(fields["actual_q"]),
+            qd=np.array(fields.get("actual_qd", _AT_REST)),
+            force=np.array(fields.get("actual_TCP_force", _AT_REST)),
+            robot_mode=mode_name(RobotMode, fields["robot_mode"]),
+            safety_mode=mode_name(SafetyMode, sample.safety_mode),
+            age=age,
+            stale=age > self.limits.watchdog_wait,
+        )
+
+    def _wait_for_state(self, arm: ConnectedArm, timeout: float) -> None:
+        deadline = self._clock() + timeout
+        self.cycle()
+        while not arm.is_fresh(self._clock()):
+            if self._clock() > deadline:
+                problem = arm.stream.problem or f"nothing came within {timeout:g} s"
+                raise InputError(f"{arm} does not answer on port {arm.endpoint.ports.rtde}: {problem}")
+            self.cycle()
+
+    def _read_calibration(self, arm: ConnectedArm) -> None:
+        try:
+            for _ in within(CALIBRATION_WAIT, self._clock, arm.read_calibration()):
+                self.cycle()
+        except (OSError, ProtocolError) as error:
+            problem = f"{arm} gives no calibration on port {arm.endpoint.ports.primary}: {cause(error)}"
+            if self.commanding and not arm.model.is_calibrated:
+                raise InputError(problem) from None
+            self.warnings.append(problem)
+
+    def _require_commanding(self) -> None:
+        if not self.commanding:
+            raise RefusedError("this link only mirrors the arms; connect with --command to move them")
+
+    def _commanded(self, name: str) -> ConnectedArm:
+        self._require_commanding()
+        arms = {arm.endpoint.name: arm for arm in self._arms.values()}
+        if name not in arms:
+            raise InputError(unknown_name("connected arm", name, arms))
+        return arms[name]
+
+    def _ask(self, arm: str, request: str, accepted: str) -> Future[str]:
+        connected = self._commanded(arm)
+        return self._request(f"the dashboard of {connected}", ask_dashboard(connected, request, accepted))
+
+    def _request(self, whom: str, exchange: Exchange[Result]) -> Future[Result]:
+        future: Future[Result] = Future()
+        future.set_running_or_notify_cancel()
+        with self._lock:
+            self._requests.append(_settle(future, whom, within(REQUEST_WAIT, self._clock, exchange)))
+        return future
+
+
+def _settle(future: Future[Any], whom: str, exchange: Exchange[Any]) -> Exchange[None]:
+    try:
+        future.set_result((yield from exchange))
+    except RefusedError as error:
+        future.set_exception(error)
+    except (OSError, ProtocolError) as error:
+        future.set_exception(RefusedError(f"{whom} failed: {cause(error)}"))
+    except GeneratorExit:
+        future.set_exception(RefusedError(f"the link closed before {whom} had finished"))
+
+
+def _standing(endpoint: Endpoint) -> ArmState:
+    return ArmState(np.array(endpoint.standing, dtype=float), np.zeros(6), robot_mode="NOT_CONNECTED")
