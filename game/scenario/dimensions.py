@@ -143,7 +143,7 @@ class LineCover:
 class Coupler:
     """The tool changer's half that stays on the arm. Origin: the flange; +Z points away from the arm."""
 
-    LENGTH = 0.03
+    LENGTH = 0.045
     RADIUS = 0.036
 
 

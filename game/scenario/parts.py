@@ -45,6 +45,8 @@ class Piece:
     terminal: str = ""
     finish: Finish | None = None
     """Set where no model shows this piece, so the view draws the shape itself."""
+    encloses: bool = False
+    """A cover: once fitted, it changes what is required of the metal inside it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,65 @@
+"""The arm types in config/arms/."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from game.errors import InputError, unknown_name
+from game.kinematics.arm import LINK_NAMES, ArmModel, dh_chain
+from game.scenario.files import Document, Schema, shipped
+from game.scenario.geometry_schema import CapsuleSpec
+from game.scenario.shapes import Capsule
+
+
+class _JointSpec(Schema):
+    a: float
+    d: float
+    alpha_deg: float
+    limit_deg: float
+    top_speed_deg_s: float
+
+
+class _ArmSpec(Schema):
+    joints: tuple[_JointSpec, ...]
+    payload_kg: float
+    wrist_moment_nm: float
+    capsules: dict[str, tuple[CapsuleSpec, ...]]
+    never_touch: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ArmType:
+    model: ArmModel
+    capsules: tuple[tuple[Capsule, ...], ...]
+    """For each link, in its DH frame."""
+    never_touch: frozenset[tuple[int, int]]
+    """Links, besides neighbours, whose capsules overlap although the links themselves cannot meet."""
+
+
+@cache
+def arm_type(name: str) -> ArmType:
+    known = shipped("arms")
+    if name.lower() not in known:
+        raise InputError(unknown_name("arm model", name, known))
+    spec = Document(known[name.lower()]).read(_ArmSpec)
+    dh = np.array([(0.0, joint.a, joint.d, np.radians(joint.alpha_deg)) for joint in spec.joints])
+    model = ArmModel(
+        name=name.lower(),
+        dh=dh,
+        chain=dh_chain(dh),
+        joint_limits=np.radians([(-joint.limit_deg, joint.limit_deg) for joint in spec.joints]),
+        top_speed=np.radians([joint.top_speed_deg_s for joint in spec.joints]),
+        payload=spec.payload_kg,
+        wrist_moment=spec.wrist_moment_nm,
+    )
+    return ArmType(
+        model,
+        tuple(tuple(shape.build() for shape in spec.capsules[link]) for link in LINK_NAMES),
+        frozenset((LINK_NAMES.index(inner), LINK_NAMES.index(outer)) for inner, outer in spec.never_touch),
+    )
+
+
+def arm_model(name: str) -> ArmModel:
+    """Return the kinematics of a shipped arm: "ur5" or "ur5e"."""
+    return arm_type(name).model
