@@ -62,7 +62,9 @@ def follow(model: ArmModel, flange_T_tool: Floats, start: Floats, path: ToolPath
         before, after = (_nearest(model, q, path(fractions + nudge) @ tool_T_flange) for nudge in (-_NUDGE, _NUDGE))
         slope, curvature = (after - before) / (2 * _NUDGE), (after - 2 * q + before) / _NUDGE**2
         q[0] = start
-        trajectory = quintic(q, times, slope * speed[:, None], curvature * speed[:, None] ** 2 + slope * acceleration[:, None])
+        trajectory = quintic(
+            q, times, slope * speed[:, None], curvature * speed[:, None] ** 2 + slope * acceleration[:, None]
+        )
         halfway = times[1:] - 0.5 / pieces
         miss = model.forward(trajectory.position(halfway)) @ flange_T_tool - path(_progress(halfway)[0])
         if np.abs(miss).max() < TOLERANCE:

@@ -49,7 +49,10 @@ def bounds(coefficients: Floats, piece: int, joint: int, order: int, start: floa
     most that a quintic can differ from that cubic.
     """
     span = end - start
-    first, last = derivative(coefficients, piece, joint, order, start), derivative(coefficients, piece, joint, order, end)
+    first, last = (
+        derivative(coefficients, piece, joint, order, start),
+        derivative(coefficients, piece, joint, order, end),
+    )
     second = first + derivative(coefficients, piece, joint, order + 1, start) * span * (1 / 3)
     third = last - derivative(coefficients, piece, joint, order + 1, end) * span * (1 / 3)
     c4, c5 = 24 * coefficients[piece, 4, joint], 120 * coefficients[piece, 5, joint]

@@ -84,7 +84,9 @@ class Document:
             self.data: Any = loader.construct_document(self._root)  # type: ignore[no-untyped-call]
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-            raise InputError(f"{path}{line}: is not valid YAML: {error.problem} {error.context or ''}".strip()) from None
+            raise InputError(
+                f"{path}{line}: is not valid YAML: {error.problem} {error.context or ''}".strip()
+            ) from None
         except yaml.reader.ReaderError as error:
             raise InputError(f"{path}, byte {error.position}: is not UTF-8 text; save it as UTF-8") from None
         except InputError:
@@ -154,6 +156,8 @@ def _explained(error: ErrorDetails) -> tuple[Place, str]:
         case "tuple_type":
             return place, "should be a list"
         case "too_long" | "too_short":
-            limit = f"at most {context['max_length']}" if "max_length" in context else f"at least {context['min_length']}"
+            limit = (
+                f"at most {context['max_length']}" if "max_length" in context else f"at least {context['min_length']}"
+            )
             return place, f"should have {limit} entries, not {context['actual_length']}"
     return place, f"{error['msg'].removeprefix('Input ')}, not {str(error['input'])[:40]!r}"

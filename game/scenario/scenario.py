@@ -1,0 +1,67 @@
+"""A loaded scenario."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from game.arrays import Floats
+from game.errors import InputError, unknown_name
+from game.kinematics.arm import ArmModel
+from game.scenario.arms import ArmType
+from game.scenario.inventory import Inventory
+from game.scenario.movables import SiteState
+from game.scenario.rules import Rules
+from game.scenario.schema import ScenarioSpec
+
+
+@dataclass(frozen=True, eq=False)
+class SiteArm:
+    name: str
+    type: ArmType
+    model: ArmModel
+    """The type's nominal kinematics, until a controller's calibration replaces them."""
+    world_T_base: Floats
+    start: Floats
+    has_coupler: bool
+    insulated: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    path: Path
+    spec: ScenarioSpec
+    rules: Rules
+    arms: tuple[SiteArm, ...]
+    inventory: Inventory
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def title(self) -> str:
+        return self.spec.title or self.name
+
+    @property
+    def margin(self) -> float:
+        """Tracking and calibration error, in metres. Every required distance grows by it."""
+        return self.spec.margin.tracking + self.spec.margin.calibration
+
+    @property
+    def start(self) -> Floats:
+        return np.concatenate([arm.start for arm in self.arms])
+
+    @property
+    def initial_state(self) -> SiteState:
+        return SiteState(self.inventory.places, open_switches=frozenset(self.inventory.open_switches))
+
+    def arm_index(self, name: str) -> int:
+        names = [arm.name for arm in self.arms]
+        if name not in names:
+            raise InputError(f"{self.path}: {unknown_name('arm', name, names)}")
+        return names.index(name)
+
+    def part_of(self, thing: str) -> str:
+        """Return the part that an item or a lead's end belongs to."""
+        return next((lead.name for lead in self.inventory.leads if thing in lead.ends), thing)
