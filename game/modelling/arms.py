@@ -8,6 +8,7 @@ import numpy as np
 from game.arrays import Floats
 from game.modelling import materials as m
 from game.modelling.mesh import Mesh, Profile, X, Y, Z
+from game.scenario.arms import arm_model
 
 LARGE, SMALL = 0.058, 0.0375
 """The radii of the two sizes of joint."""
@@ -75,7 +76,7 @@ BUILDS = {
 
 def link(mesh: Mesh, model: str, number: int) -> None:
     build = BUILDS[model]
-    upper_arm, forearm = 0.425, 0.39225
+    upper_arm, forearm = -arm_model(model).dh[1:3, 1]
     match number:
         case 0:
             mesh.turn(m.ALUMINIUM, build.base)

@@ -10,7 +10,7 @@ from game.modelling.mesh import Mesh, Z, polygon
 
 REACH = 600.0
 LANE = (-9.6, -2.4)
-VERGE = Material("verge", "#7d9460", 0.0, 1.0)
+VERGE = Material("verge", "#7f8d6b", 0.0, 1.0)
 GRAVEL = Material("gravel", "#a39c8a", 0.0, 1.0)
 ASPHALT = Material("asphalt", "#6f7276", 0.0, 0.95)
 MARKING = Material("road marking", "#cfd0cb", 0.0, 0.9)
@@ -18,9 +18,9 @@ BARK = Material("bark", "#5d4c3c", 0.0, 1.0)
 HILL = Material("hill", "#66806a", 0.0, 1.0)
 CROPS = [
     Material(f"crop {n}", srgb, 0.0, 1.0)
-    for n, srgb in enumerate(("#87a064", "#a3a86e", "#738f5a", "#b2a878", "#8fa26f"))
+    for n, srgb in enumerate(("#86966f", "#9a9f79", "#7a8c69", "#a5a07f", "#8d9a77"))
 ]
-LEAVES = [Material(f"leaves {n}", srgb, 0.0, 1.0) for n, srgb in enumerate(("#547547", "#66854c"))]
+LEAVES = [Material(f"leaves {n}", srgb, 0.0, 1.0) for n, srgb in enumerate(("#587150", "#687f56"))]
 
 
 def ground(mesh: Mesh) -> None:

@@ -1,6 +1,7 @@
 """Skin a row of outlines with triangles. Every solid in every model is made this way."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -38,8 +39,8 @@ def loft(material: Material, outlines: Floats, *, rounded: bool, capped: bool = 
     return Surface(material, vertices[:, :3], _unit(vertices[:, 3:]), index.reshape(-1, 3))
 
 
-def joined(surfaces: list[Surface]) -> Surface:
-    """Merge surfaces of one material."""
+def joined(surfaces: Sequence[Surface]) -> Surface:
+    """Merge surfaces into one that has the first one's material."""
     starts = np.cumsum([0] + [len(surface.points) for surface in surfaces[:-1]])
     return Surface(
         surfaces[0].material,
