@@ -1,7 +1,14 @@
 """Meshes of collision shapes, for the pieces that have no model."""
 
+import math
+from functools import cache
+
+import numpy as np
+
+from game.arrays import Floats, Ints
+from game.kinematics.frames import pose_along, transformed
 from game.modelling import materials as m
-from game.modelling.mesh import Mesh
+from game.modelling.lofting import Surface
 from game.scenario.parts import Finish
 from game.scenario.shapes import Box, Shape
 
@@ -15,12 +22,36 @@ FINISHES = {
 }
 
 
-def add_shape(mesh: Mesh, material: m.Material, shape: Shape, grown: float = 0.0) -> None:
+def shape_surface(shape: Shape, material: m.Material, grown: float = 0.0) -> Surface:
+    """Return the surface that lies `grown` outside a shape: a ball, cut in eight and pulled apart."""
     if isinstance(shape, Box):
-        with mesh.at(shape.pose[:3, 3], shape.pose[:3, 2], shape.pose[:3, 0]):
-            mesh.block(material, -shape.size / 2 - grown, shape.size / 2 + grown, 0.6 * grown)
-        return
-    along, radius = shape.end - shape.start, shape.radius + grown
-    length = float(along @ along) ** 0.5
-    with mesh.at(shape.start, along if length > 1e-9 else (0, 0, 1)):
-        mesh.turn(material, [*mesh.arc(radius, -90, 0), *mesh.arc(radius, 0, 90, length)[length < 1e-9 :]])
+        frame, size, radius = shape.pose, shape.size, grown
+    else:
+        length = math.dist(shape.start, shape.end)
+        frame = pose_along((shape.start + shape.end) / 2, shape.end - shape.start if length > 1e-9 else (0, 0, 1))
+        size, radius = np.array([0, 0, length]), shape.radius + grown
+    normals, octants, triangles = _cut_ball(1 if radius == 0 else 2 if radius < 0.03 else 5)
+    points = transformed(frame, octants * size / 2 + normals * radius)
+    return Surface(material, points, normals @ frame[:3, :3].T, triangles)
+
+
+@cache
+def _cut_ball(steps: int) -> tuple[Floats, Floats, Ints]:
+    """Return a unit ball's points, doubled along the cuts; the octant of each; and triangles that span the cuts."""
+    quarter = np.linspace(0, math.pi / 2, steps + 1)
+
+    def grid(longitudes: Floats, latitudes: Floats) -> Floats:
+        around, up = np.meshgrid(longitudes, latitudes)
+        return np.stack([np.cos(around) * np.cos(up), np.sin(around) * np.cos(up), np.sin(up)], -1).reshape(-1, 3)
+
+    def quarters(angles: Floats, numbers: range) -> Floats:
+        return np.concatenate([angles + number * math.pi / 2 for number in numbers])
+
+    middle = np.full_like(quarter, math.pi / 4)
+    points = grid(quarters(quarter, range(4)), quarters(quarter, range(-1, 1)))
+    octants = np.sign(grid(quarters(middle, range(4)), quarters(middle, range(-1, 1))))
+    index = np.arange(len(points)).reshape(2 * len(quarter), -1)
+    ahead = np.roll(index, -1, axis=1)
+    sides = np.stack([index[:-1], ahead[:-1], ahead[1:], index[1:]], -1).reshape(-1, 4)
+    quads = np.vstack([sides, index[-1, :: len(quarter)], index[0, :: len(quarter)][::-1]])
+    return points, octants, quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
