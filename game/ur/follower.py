@@ -33,7 +33,7 @@ MESSAGE_PERIOD = 0.008
 class Follower:
     def __init__(self, arm: ConnectedArm) -> None:
         self.arm = arm
-        self.answered = False
+        self.answered = self._interrupted = False
         self._token = secrets.choice(setpoints.TOKENS)
         self._tool = arm.tool
         self._messages = bytearray()
@@ -41,12 +41,19 @@ class Follower:
         self._script_problem = ""
 
     def send(self, now: float, q: Floats, qd: Floats) -> None:
-        self.arm.stream.write_registers(setpoints.encode(self._token, now, q, qd))
+        # A paused arm falls behind the setpoint, and would race after it if its program were let resume.
+        self._interrupted |= self.answered and not self._is_playing()
+        if self._interrupted:
+            self.arm.stream.clear_registers()
+        else:
+            self.arm.stream.write_registers(setpoints.encode(self._token, now, q, qd))
 
     def dismiss(self) -> None:
         """Have the program end now, and not only when its watchdog trips."""
-        self.arm.stream.write_registers(setpoints.DISMISSAL)
+        self.arm.stream.clear_registers()
         self._script_port.close()
+        if self.arm.stream.input_problem:  # The registers' owner may since have gone, and only a handshake asks again.
+            self.arm.stream.reconnect()
 
     def problem(self, now: float) -> str:
         """Say why this arm cannot go on, if it cannot."""

@@ -8,6 +8,9 @@ class Limits:
     watchdog_wait: float = 0.08
     """Seconds for which an arm goes on along the tangent after its newest setpoint, before it brakes. State this old
     is stale. It leaves two CB3 cycles of the 100 ms within which an arm has to be braking."""
+    hesitation: float = 0.035
+    """Age of an arm's state, in seconds, from which all arms slow down along the path until fresh state comes. The
+    servos take a while to show a change, so braking only once the state is stale would miss the 100 ms."""
     stop_deceleration: float = 4.0
     """Of `stopj`, for the leading joint, in rad/s^2. UR's own driver brakes as hard."""
     servo_lookahead: float = 0.03

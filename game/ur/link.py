@@ -33,7 +33,6 @@ from game.ur.stream import Sample
 HISTORY = 512
 """Cycles that `read` can look back: a second at 500 Hz."""
 REQUEST_WAIT = 15.0
-CALIBRATION_WAIT = 2.0
 SWITCH_INTERVAL = 0.0001
 """Seconds that busy Python code may keep the loop waiting for the interpreter. The default is over two cycles."""
 
@@ -73,7 +72,7 @@ class Link:
         if not self._arms:
             raise InputError("no arm has a host to connect to")
         self._pilot = Pilot(self.endpoints, self._arms, self.limits)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # A future's callback runs in the loop, and may give an order.
         self._history: deque[_Moment] = deque(maxlen=HISTORY)
         self._last_order = _Moment(-math.inf, {}, Status())
         self._requests: list[Exchange[None]] = []
@@ -94,7 +93,7 @@ class Link:
         try:
             for arm in self._arms.values():
                 self._wait_for_state(arm, timeout)
-                self._read_calibration(arm)
+                self._read_calibration(arm, timeout)
                 arm.check_pose()
             for arm in self._arms.values():
                 self._wait_for_state(arm, timeout)
@@ -228,9 +227,9 @@ class Link:
                 raise InputError(f"{arm} does not answer on port {arm.endpoint.ports.rtde}: {problem}")
             self.cycle()
 
-    def _read_calibration(self, arm: ConnectedArm) -> None:
+    def _read_calibration(self, arm: ConnectedArm, timeout: float) -> None:
         try:
-            for _ in within(CALIBRATION_WAIT, self._clock, arm.read_calibration()):
+            for _ in within(timeout, self._clock, arm.read_calibration()):
                 self.cycle()
         except (OSError, ProtocolError) as error:
             problem = f"{arm} gives no calibration on port {arm.endpoint.ports.primary}: {cause(error)}"

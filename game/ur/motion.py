@@ -28,8 +28,8 @@ class Motion:
         self._servo_time = self._moved_at = 0.0
         self._passed = deque([(0.0, 0.0)])
 
-    def advance(self, seconds: float, speed_fraction: float) -> None:
-        self.pace.advance(seconds, 0.0 if self.stopping else speed_fraction)
+    def advance(self, seconds: float, speed_fraction: float, hesitate: bool) -> None:
+        self.pace.advance(seconds, 0.0 if self.stopping or hesitate else speed_fraction)
         if speed_fraction:
             self._servo_time += seconds * speed_fraction
             self._passed.append((self._servo_time, self.pace.progress))

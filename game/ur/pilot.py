@@ -94,15 +94,15 @@ class Pilot:
             return
         if not self._leaving and (reason := self._problem(now, heartbeat)):
             self.disengage(reason)
-        speed = self._advance(self._motion, elapsed) if self._motion else np.zeros_like(self._setpoint)
+        speed = self._advance(self._motion, now, elapsed) if self._motion else np.zeros_like(self._setpoint)
         for joints, follower in self._followers:
             follower.send(now, self._setpoint[joints], speed[joints])
         if self._leaving and (self._motion is None or self._has_come_to_rest(self._motion, now)):
             self._let_go()
 
-    def _advance(self, motion: Motion, seconds: float) -> Floats:
+    def _advance(self, motion: Motion, now: float, seconds: float) -> Floats:
         fraction = self._speed_fraction()
-        motion.advance(seconds, fraction)
+        motion.advance(seconds, fraction, hesitate=self._age(now) > self._limits.hesitation)
         self._setpoint[:], speed = motion.setpoint()
         if motion.stopping and fraction < CRAWL:
             self.disengage("the arms were stopped with the speed slider near zero")
@@ -126,6 +126,9 @@ class Pilot:
         """All arms keep the slowest one's pace, so they stay in step."""
         return min(arm.sample.speed_fraction for arm in self._arms.values())
 
+    def _age(self, now: float) -> float:
+        return now - min(arm.sample.measured for arm in self._arms.values())
+
     def _problem(self, now: float, heartbeat: float) -> str:
         for _, follower in self._followers:
             if problem := follower.problem(now):
@@ -144,8 +147,6 @@ class Pilot:
     def _stretch(self, now: float) -> Floats:
         if self._motion is None:
             return self._setpoint[None]
-        arms = self._arms.values()
         # A cycle passes before the controller reports a position, and up to another before we poll for it.
-        lag = self._limits.servo_lag + 2 * max(arm.stream.period for arm in arms)
-        age = now - min(arm.sample.measured for arm in arms)
-        return self._motion.stretch(lag + age, lag + self._limits.watchdog_wait)
+        lag = self._limits.servo_lag + 2 * max(arm.stream.period for arm in self._arms.values())
+        return self._motion.stretch(lag + self._age(now), lag + self._limits.watchdog_wait)

@@ -12,7 +12,6 @@ from game.ur.stream import CLOCK_DRIFT, first_register
 
 WRITTEN, READ = 15, 3
 TOKEN_ECHO, ENDING, SEQUENCE_ECHO = range(READ)
-DISMISSAL = (0,) * WRITTEN
 
 # Whole numbers make the checksum exact. With these sizes it stays within URScript's 32 bits.
 UNIT = 1e-7

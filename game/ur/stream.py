@@ -84,12 +84,20 @@ class Stream:
     def close(self) -> None:
         self._loop.close()
 
+    def reconnect(self) -> None:
+        self.close()
+        self.problem = "it is reconnecting"
+        self._loop = self._stay_connected()
+
     def write_registers(self, values: Iterable[int]) -> None:
         if self._channel and self._inputs:
             try:
                 self._channel.send(self._inputs.pack(values))
             except OSError:
                 self._inputs = None  # The next poll meets the same failure, and reconnects.
+
+    def clear_registers(self) -> None:
+        self.write_registers([0] * self._registers[0])
 
     def output_register(self, index: int) -> int | None:
         name = f"output_int_register_{first_register(self.version) + index}"
@@ -101,7 +109,10 @@ class Stream:
                 with closing(self._network.connect(self.endpoint.host or "", self.endpoint.ports.rtde)) as channel:
                     self._buffer.clear()
                     outputs = yield from within(HANDSHAKE_WAIT, self._clock, self._shake_hands(channel))
-                    yield from self._read_samples(channel, outputs)
+                    try:
+                        yield from self._read_samples(channel, outputs)
+                    finally:
+                        self.clear_registers()  # If that still gets through, the arm need not wait for its watchdog.
             except (OSError, ProtocolError) as error:
                 self.problem = cause(error)
             finally:

@@ -115,7 +115,8 @@ class Controller:
             self._check_joint_limits()
         self.gripper.step(self.period)
         for session in self.sessions:
-            session.step()
+            if not session.closed:
+                session.step()
 
     def run(self, text: str) -> None:
         """Run a program in place of the present one; a `sec` program runs beside it, within one cycle."""
