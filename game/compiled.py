@@ -40,14 +40,20 @@ def _compile(function: Function, **options: Any) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile with IEEE arithmetic, apart from fused multiply-adds."""
-    return _compile(function, fastmath={"contract"})
+    return _compile(function, fastmath={"contract"}, _nrt=True)
+
+
+def allocation_free(function: Function) -> Function:
+    """Like `compiled`, for a function that makes no arrays and so need not count references to any."""
+    return _compile(function, fastmath={"contract"}, _nrt=False)
 
 
 def vectorised(function: Function) -> Function:
-    """Compile a loop that never sees NaN, which lets LLVM vectorise its minima and maxima."""
-    return _compile(function, fastmath={"contract", "nnan", "nsz", "reassoc"})
+    """Like `allocation_free`, for a loop that never sees NaN, which lets LLVM vectorise its minima and maxima."""
+    return _compile(function, fastmath={"contract", "nnan", "nsz", "reassoc"}, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
     """Compile a helper that only other kernels call, and that is folded into their loops."""
-    return _compile(function, fastmath={"contract", "nnan", "nsz"}, forceinline=True, no_cpython_wrapper=True)
+    options = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
+    return _compile(function, fastmath={"contract", "nnan", "nsz"}, **options)

@@ -61,11 +61,21 @@ def bounds(coefficients: Floats, piece: int, joint: int, order: int, start: floa
     return min(min(first, last), min(second, third)) - rest, max(max(first, last), max(second, third)) + rest
 
 
+@inlined
+def is_straight(coefficients: Floats, piece: int) -> bool:
+    bend = 0.0
+    for power in range(2, 6):
+        for joint in range(coefficients.shape[2]):
+            bend += abs(coefficients[piece, power, joint])
+    return bend == 0.0
+
+
 @compiled
-def ranges(times: Floats, coefficients: Floats, order: int, cuts: int) -> Floats:
-    """Return `bounds` over each whole piece, shaped (2, piece, joint). More `cuts` make them tighter."""
+def ranges(times: Floats, coefficients: Floats, order: int) -> Floats:
+    """Return `bounds` over each whole piece, shaped (2, piece, joint). Cutting it up makes them tight."""
     result = np.empty((2, len(coefficients), coefficients.shape[2]))
     for piece in range(len(coefficients)):
+        cuts = 1 if is_straight(coefficients, piece) else 16
         step = (times[piece + 1] - times[piece]) / cuts
         for joint in range(coefficients.shape[2]):
             least, most = 1e300, -1e300
@@ -74,6 +84,15 @@ def ranges(times: Floats, coefficients: Floats, order: int, cuts: int) -> Floats
                 least, most = min(least, low), max(most, high)
             result[0, piece, joint], result[1, piece, joint] = least, most
     return result
+
+
+@inlined
+def piece_at(times: Floats, t: float) -> int:
+    piece, beyond = 0, len(times) - 1
+    while beyond - piece > 1:
+        middle = (piece + beyond) // 2
+        piece, beyond = (middle, beyond) if times[middle] <= t else (piece, middle)
+    return piece
 
 
 @compiled
@@ -85,10 +104,7 @@ def sample(times: Floats, coefficients: Floats, order: int, at: Floats, values: 
             return False
         t = min(max(at[row], times[0]), times[-1])
         if not times[piece] <= t < times[piece + 1]:
-            piece, beyond = 0, len(coefficients)
-            while beyond - piece > 1:
-                middle = (piece + beyond) // 2
-                piece, beyond = (middle, beyond) if times[middle] <= t else (piece, middle)
+            piece = piece_at(times, t)
         moving = order == 0 or t == at[row]
         for joint in range(values.shape[1]):
             values[row, joint] = derivative(coefficients, piece, joint, order, t - times[piece]) if moving else 0.0

@@ -7,13 +7,13 @@ about Z. That holds a DH table and a factory calibration alike.
 import numpy as np
 
 from game.arrays import Floats
-from game.compiled import compiled, inlined
+from game.compiled import allocation_free, compiled, inlined
 
 Row = tuple[float, float, float, float]
 
 
 @inlined
-def sin_cos(angle: float) -> tuple[float, float]:
+def _sin_cos(angle: float) -> tuple[float, float]:
     """Branch-free, so that batches vectorise. Good to 1e-15 over the turns that a joint can make."""
     turns = np.rint(angle * (1 / np.pi))
     half = 0.5 * ((angle - turns * 3.1415926218032837) - turns * 3.178650954705639e-08)
@@ -48,14 +48,14 @@ def _past_joint(row: Row, sine: float, cosine: float, chain: Floats, index: int)
     )
 
 
-@compiled
+@allocation_free
 def place_frames(chains: Floats, arm: int, q: Floats, frames: Floats) -> None:
     """Write one arm's frames 0 to 6 into rows `7 * arm` onwards. `chains` and `q` hold all arms, end to end."""
     first = 7 * arm
     for row in range(3):
         _put(frames, first, row, _row(chains, first, row))
     for joint in range(6):
-        sine, cosine = sin_cos(q[6 * arm + joint])
+        sine, cosine = _sin_cos(q[6 * arm + joint])
         index = first + joint + 1
         for row in range(3):
             _put(frames, index, row, _past_joint(_row(frames, index - 1, row), sine, cosine, chains, index))
@@ -71,7 +71,7 @@ def flange_poses(chain: Floats, q: Floats, poses: Floats) -> bool:
     for first in range(0, count, 64):
         block = q[6 * first : 6 * first + 384]
         for i in range(len(block)):
-            sines[i], cosines[i] = sin_cos(block[i])
+            sines[i], cosines[i] = _sin_cos(block[i])
         for i in range(len(block) // 6):
             x, y, z = _row(chain, 0, 0), _row(chain, 0, 1), _row(chain, 0, 2)
             for joint in range(6):

@@ -53,12 +53,19 @@ class Trajectory:
 
     def bounds(self, order: int) -> Floats:
         """Bound position (order 0), speed or acceleration over each piece; shaped (2, piece, joint), low then high."""
-        return ranges(self.times, self.coefficients, order, 16)
+        return ranges(self.times, self.coefficients, order)
 
     def peak(self, order: int) -> Floats:
         """Return, for each joint, a tight upper bound on its speed (order 1) or acceleration (order 2)."""
         peaks: Floats = np.abs(self.bounds(order)).max(axis=(0, 1))
         return peaks
+
+    def close_times(self, step: float) -> Floats:
+        """Return times, the knots among them, between which no joint turns more than `step` radians."""
+        spans = np.diff(self.times)
+        cuts = np.floor(np.abs(self.bounds(1)).max(axis=(0, 2)) * spans / step).astype(int) + 1
+        within_piece = np.arange(cuts.sum()) - np.repeat(cuts.cumsum() - cuts, cuts)
+        return np.append(np.repeat(self.times[:-1], cuts) + within_piece * np.repeat(spans / cuts, cuts), self.duration)
 
     def stretched(self, factor: float) -> "Trajectory":
         """Return the same path, taking `factor` times as long."""

@@ -1,0 +1,136 @@
+"""The site's solids, ordered and packed for the kernels."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from game.arrays import Floats, Ints
+from game.safety.gap_kernel import FAR
+from game.safety.measuring import box_table, capsule_gaps, capsule_table
+from game.safety.scene_kernel import Scene, all_gaps, frames_and_limbs
+from game.safety.solids import Role, Solid
+from game.safety.sweep_kernel import Checks
+from game.scenario.scenario import SiteArm
+from game.scenario.shapes import Box, Capsule, Shape, capsule
+
+IGNORED = -FAR
+"""The floor of a pair that is not judged."""
+
+
+class Geometry:
+    """Holds `solids` with the limbs first: the capsules of the robot and of what it carries or has let loose."""
+
+    def __init__(self, arms: Sequence[SiteArm], solids: Sequence[Solid]) -> None:
+        limbs = [solid for solid in solids if solid.role is not Role.INSTALLED]
+        limbs.sort(key=lambda solid: (solid.moves, solid.arm or 0, solid.frame, solid.tethered))
+        installed = [solid for solid in solids if solid.role is Role.INSTALLED]
+        bases = [capsule(arm.world_T_base[:3, 3], arm.world_T_base[:3, 3], 0.0) for arm in arms]
+        from_bases = capsule_gaps(bases, [solid.shape for solid in installed])
+        # Nearest first, so that each limb can leave out the tail that it never reaches.
+        order = np.lexsort((from_bases.min(axis=0), [isinstance(solid.shape, Box) for solid in installed]))
+        self._from_bases = from_bases[:, order]
+        self.limbs = tuple(limbs)
+        self.solids = (*limbs, *(installed[index] for index in order))
+        self._limb_shapes = [limb.shape for limb in limbs if isinstance(limb.shape, Capsule)]
+        self.scene = self._packed(arms)
+        self.levers = np.zeros((len(limbs), 6 * len(arms)))
+        """How far each limb's axis can be from each joint's axis."""
+        self._reach = np.full(len(limbs), FAR)
+        for index, (limb, shape) in enumerate(zip(limbs, self._limb_shapes, strict=True)):
+            if limb.arm is not None:
+                ends = [shape.end] if limb.tethered else [shape.start, shape.end]
+                *levers, reach = np.max([_levers(arms[limb.arm].model.chain, limb.frame, end) for end in ends], axis=0)
+                self.levers[index, 6 * limb.arm : 6 * limb.arm + 6] = levers
+                self._reach[index] = FAR if limb.tethered else reach + shape.radius
+
+    def _packed(self, arms: Sequence[SiteArm]) -> Scene:
+        chains = np.concatenate([[arm.world_T_base @ arm.model.chain[0], *arm.model.chain[1:]] for arm in arms])
+        world = len(chains)
+        frames = [world if limb.arm is None else 7 * limb.arm + limb.frame for limb in self.limbs]
+        moved_by = [limb.arm if limb.moves else -1 for limb in self.limbs]
+        installed = [solid.shape for solid in self.solids[len(self.limbs) :]]
+        return Scene(
+            chains,
+            np.array(
+                [(world if limb.tethered else frame, frame) for limb, frame in zip(self.limbs, frames, strict=True)]
+            ),
+            np.array([(*shape.start, *shape.end, shape.radius) for shape in self._limb_shapes], dtype=float),
+            np.searchsorted(np.array(moved_by), np.arange(len(arms) + 1)).astype(np.int64),
+            capsule_table([shape for shape in installed if isinstance(shape, Capsule)]),
+            box_table([shape for shape in installed if isinstance(shape, Box)]),
+        )
+
+    def gaps(self, q: Floats) -> Floats:
+        """Return the gap from each limb to each solid before it, and to each installed one."""
+        return all_gaps(self.scene, q)
+
+    def frames(self, q: Floats) -> Floats:
+        """Return DH frames 0 to 6 of each arm in the world, shaped (n, arm, 7, 4, 4) for n rows of joints."""
+        return frames_and_limbs(self.scene, q)[0][:, :-16].reshape(len(q), -1, 7, 4, 4)
+
+    def limb_ends(self, q: Floats) -> Floats:
+        """Return both ends of each limb's axis in the world, shaped (n, limb, 2, 3) for n rows of joints."""
+        return frames_and_limbs(self.scene, q)[1]
+
+    def shape_at(self, index: int, ends: Floats) -> Shape:
+        """Return a solid's shape in the world, given one row of `limb_ends`."""
+        return self.limb_at(index, ends) if index < len(self.limbs) else self.solids[index].shape
+
+    def limb_at(self, index: int, ends: Floats) -> Capsule:
+        return Capsule(ends[index, 0], ends[index, 1], self._limb_shapes[index].radius)
+
+    def checks(self, floors: Floats, watch_within: float = 0.0) -> Checks:
+        """Group the judged pairs for a walk, leaving out parts that stay `watch_within` beyond their floors."""
+        targets, levers = [], []
+        for index in range(len(self.limbs)):
+            for first, beyond, with_installed, lever in self._groups(index):
+                counts = self._within_reach(index, floors[index], watch_within) if with_installed else (0, 0)
+                if any(counts) or (floors[index, first:beyond] > IGNORED).any():
+                    targets.append((index, first, beyond, *counts))
+                    levers.append(lever)
+        lever_table = np.reshape(levers, (-1, self.levers.shape[1])).T
+        return Checks(np.array(targets, dtype=np.int64).reshape(-1, 5), np.ascontiguousarray(lever_table), floors)
+
+    def _groups(self, index: int) -> Iterator[tuple[int, int, bool, Floats]]:
+        """Split the limbs before this one into ranges, each with the levers of their relative motion."""
+        limb, own = self.limbs[index], self.levers[index]
+        starts: Ints = self.scene.arm_limbs
+        yield 0, min(index, starts[0]), True, own
+        for arm in range(limb.arm + 1 if limb.moves and limb.arm is not None else 0):
+            first, beyond = starts[arm], min(index, starts[arm + 1])
+            if arm != limb.arm or limb.tethered:
+                yield first, beyond, False, own + self.levers[first:beyond].max(axis=0)
+                continue
+            for frame, members in groupby(range(first, beyond), lambda other: self.limbs[other].frame):
+                others = list(members)
+                yield others[0], others[-1] + 1, False, own * (np.arange(len(own)) >= 6 * arm + frame)
+
+    def _within_reach(self, index: int, floors: Floats, watch_within: float) -> tuple[int, int]:
+        installed = floors[len(self.limbs) :]
+        near = self._from_bases[self.limbs[index].arm or 0] <= self._reach[index] + installed + watch_within + 0.01
+        near &= installed > IGNORED
+        capsules, boxes = (np.flatnonzero(kind) for kind in np.split(near, [self.scene.capsules.shape[1]]))
+        return int(capsules.max(initial=-1)) + 1, int(boxes.max(initial=-1)) + 1
+
+
+def _levers(chain: Floats, frame: int, point: Floats) -> list[float]:
+    """Bound a point's distance from each of the six joint axes, and last from the base, whatever the joints do.
+
+    Working inwards, the places that the point can take lie in a cylinder about each axis, and in a ball about
+    that cylinder's centre.
+    """
+    levers = [0.0] * 7
+    centre = np.append(point, 1.0)
+    radial = axial = ball = 0.0
+    for joint in range(frame, 0, -1):
+        x, y, z, _ = (chain[joint] @ centre).tolist()
+        off_axis, upright = math.hypot(x, y), abs(chain[joint, 2, 2])
+        tilt = math.hypot(chain[joint, 0, 2], chain[joint, 1, 2])
+        radial, axial = off_axis + min(radial + axial * tilt, ball), min(axial * upright + radial * tilt, ball)
+        ball = min(off_axis + ball, math.hypot(radial, axial))
+        centre = np.array([0.0, 0.0, z, 1.0])
+        levers[joint - 1] = radial
+    levers[6] = math.hypot(*(chain[0] @ centre)[:3]) + ball
+    return levers

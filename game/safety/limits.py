@@ -1,0 +1,128 @@
+"""What the arms themselves can take: joint range and speed, payload, wrist moment, and a permit's slow speed."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.arrays import Bools, Floats, Ints
+from game.kinematics.arm import JOINT_NAMES, LINK_NAMES
+from game.kinematics.frames import transformed
+from game.kinematics.trajectory import Trajectory
+from game.safety.events import Event, Hazard, Kind
+from game.safety.potentials import is_permitted_tool
+from game.safety.worksite import Worksite
+from game.scenario.layout import frame_of
+
+GRAVITY = 9.81
+_ROUNDING = 1e-6
+_STEP = 0.004
+"""Radians of the fastest joint between the samples of what has no closed bound."""
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """A tool with what it holds."""
+
+    mass: float
+    centre: Floats
+    """In the flange's frame."""
+
+
+def load_of(site: Worksite, arm: int) -> Load:
+    items = site.scenario.inventory.items
+    names = [name for name in (site.state.tool_of(arm), site.state.held_by(arm)) if name and name in items]
+    mass = sum(items[name].mass for name in names)
+    moments = [
+        items[name].mass * transformed(frame_of(site.scenario, site.state, name)[0], items[name].centre_of_mass)
+        for name in names
+    ]
+    return Load(mass, np.sum(moments, axis=0) / mass if mass else np.zeros(3))
+
+
+def point_speeds(site: Worksite, trajectory: Trajectory, limbs: Ints) -> tuple[Floats, Floats]:
+    """Return close times and, between each two, the speed of the fastest point on the surface of the given limbs."""
+    times = np.unique(trajectory.close_times(_STEP))
+    q = trajectory.position(times)
+    travel = np.linalg.norm(np.diff(site.geometry.limb_ends(q)[:, limbs], axis=0), axis=-1).max(axis=-1)
+    frames = site.geometry.frames(q).reshape(len(q), -1, 4, 4)[:, site.geometry.scene.limb_frames[limbs, 1], :3, :3]
+    turn = np.linalg.norm(np.diff(frames, axis=0), axis=(-2, -1)) / math.sqrt(2)
+    return times, (travel + turn * site.geometry.scene.limb_shapes[limbs, 6]).max(axis=1, initial=0.0) / np.diff(times)
+
+
+def permitted_limbs(site: Worksite) -> Ints:
+    return np.flatnonzero(
+        [any(is_permitted_tool(permit, limb) for permit in site.permits) for limb in site.geometry.limbs]
+    )
+
+
+def limit_events(site: Worksite, trajectory: Trajectory, timed: bool = True) -> list[Event]:
+    """Return each stretch of a motion in which a limit is passed, in order of time. Speeds count only if `timed`."""
+    events = [*_of_joints(site, trajectory, timed), *_of_leads(site, trajectory)]
+    for arm in range(len(site.arms)):
+        events += _of_load(site, trajectory, arm)
+    if timed and site.permits and trajectory.duration:
+        times, speeds = point_speeds(site, trajectory, permitted_limbs(site))
+        limit, permit = site.scenario.rules.contact_speed, site.permits[-1]
+        cause = f"the tool moves faster than the {limit:g} m/s that permitted contact allows"
+        events += _stretches(
+            times,
+            speeds > limit,
+            Hazard(Kind.LIMIT, site.arms[permit.arm].name, permit.tool, permit.part, None, cause=cause),
+        )
+    return sorted(events, key=lambda event: event.time or 0.0)
+
+
+def _stretches(times: Floats, passed: Bools, hazard: Hazard) -> Iterator[Event]:
+    """Yield an event for each run of intervals, which lie between `times`, that is marked in `passed`."""
+    edges = np.flatnonzero(np.diff(passed, prepend=False, append=False))
+    for first, beyond in edges.reshape(-1, 2):
+        yield Event(float(times[first]), hazard, float(times[beyond]))
+
+
+def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[Event]:
+    top_speed = np.concatenate([arm.model.top_speed for arm in site.arms])
+    for order, (lowest, highest) in enumerate([site.joint_limits.T, (-top_speed, top_speed)][: 1 + timed]):
+        low, high = trajectory.bounds(order)
+        passed = (low < lowest - _ROUNDING) | (high > highest + _ROUNDING)
+        for joint in np.flatnonzero(passed.any(axis=0)):
+            arm, limit = site.arms[joint // 6].name, math.degrees(highest[joint])
+            problem = f"turns faster than {limit:.0f}°/s" if order else f"is beyond ±{limit:.0f}°"
+            cause = f"the {arm} arm's {JOINT_NAMES[joint % 6]} joint {problem}"
+            hazard = Hazard(Kind.LIMIT, arm, LINK_NAMES[joint % 6 + 1], None, None, cause=cause)
+            for event in _stretches(trajectory.times, passed[:, joint], hazard):
+                times = np.linspace(event.time or 0.0, event.until or 0.0, 2000)
+                values = (trajectory.velocity if order else trajectory.position)(times)[:, joint]
+                beyond = times[(values < lowest[joint]) | (values > highest[joint])]
+                yield Event(float(beyond[0]), hazard, float(beyond[-1])) if len(beyond) else event
+
+
+def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
+    load, name, model = load_of(site, arm), site.arms[arm].name, site.arms[arm].model
+    thing = site.state.held_by(arm) or site.state.tool_of(arm)
+    if load.mass > model.payload:
+        cause = f"the {name} arm carries {load.mass:g} kg, more than its payload of {model.payload:g} kg"
+        yield Event(0.0, Hazard(Kind.LIMIT, name, LINK_NAMES[6], thing, None, cause=cause), trajectory.duration)
+    worst = load.mass * GRAVITY * (np.linalg.norm(load.centre) + model.dh[4:, 2].sum())
+    if worst > model.wrist_moment:
+        times = trajectory.close_times(_STEP)
+        frames = site.geometry.frames(trajectory.position(times))[:, arm]
+        levers = (frames[:, 6] @ np.append(load.centre, 1.0))[:, None, :3] - frames[:, 3:6, :3, 3]
+        moments = np.abs(np.cross(levers, frames[:, 3:6, :3, 2])[..., 2]).max(axis=1) * load.mass * GRAVITY
+        # Six joints can each turn half a step from the nearest sample.
+        passed = np.maximum(moments[1:], moments[:-1]) + 3 * _STEP * worst > model.wrist_moment
+        cause = f"the {name} arm's wrist carries more than {model.wrist_moment:g} N m"
+        yield from _stretches(times, passed, Hazard(Kind.LIMIT, name, LINK_NAMES[4], thing, None, cause=cause))
+
+
+def _of_leads(site: Worksite, trajectory: Trajectory) -> Iterator[Event]:
+    lengths = {lead.name: lead.length for lead in site.scenario.inventory.leads}
+    for index, limb in enumerate(site.geometry.limbs):
+        if limb.tethered and limb.arm is not None:
+            times = trajectory.close_times(_STEP)
+            ends = site.geometry.limb_ends(trajectory.position(times))[:, index]
+            taut = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > lengths[limb.part]
+            cause = f"{limb.part} is pulled beyond its length of {lengths[limb.part]:.2f} m"
+            hazard = Hazard(Kind.LIMIT, site.arms[limb.arm].name, limb.link, limb.part, None, cause=cause)
+            yield from _stretches(times, taut[1:] | taut[:-1], hazard)

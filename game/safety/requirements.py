@@ -1,0 +1,174 @@
+"""The gap that each limb must keep from each solid. Hazards, proofs and plans all read these tables."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from game.arrays import Bools, Floats
+from game.safety.geometry import IGNORED, Geometry
+from game.safety.potentials import Circuit, Permit, differ, is_permitted_tool
+from game.safety.solids import FLANGE, ROBOT, Role, Solid
+from game.scenario.catalogue import HEAD
+from game.scenario.layout import Standing
+from game.scenario.parts import Potential
+from game.scenario.platform import TRUCK
+from game.scenario.scenario import Scenario
+from game.scenario.shapes import Capsule
+
+_POTENTIALS = list(Potential)
+_DIFFER = np.array([[differ(one, other) for other in Potential] for one in Potential])
+_LIVE = np.array([potential.is_live for potential in Potential])
+_FLOATING = _POTENTIALS.index(Potential.FLOATING)
+
+
+class Requirements:
+    """Each table is shaped (limb, solid), in metres with the margin included, and IGNORED where nothing is asked."""
+
+    def __init__(self, scenario: Scenario, geometry: Geometry, circuit: Circuit, permits: Sequence[Permit]) -> None:
+        self._scenario, self._solids, self._circuit = scenario, geometry.solids, circuit
+        self._count = len(geometry.limbs)
+        self._potential = np.array([_POTENTIALS.index(potential) for potential in circuit.assumed])
+        self._role = np.array([solid.role.value for solid in self._solids])
+        self._arm = np.array([-1 if solid.arm is None else solid.arm for solid in self._solids])
+        self._moves = np.array([solid.moves for solid in self._solids])
+        self._part = np.unique([solid.part for solid in self._solids], return_inverse=True)
+        rules = scenario.rules
+        judged = self._judged_pairs()
+        self.margins = self._margins()
+        self.touch = np.where(judged & ~self._attached_pairs(), self.margins, IGNORED)
+        bare = judged & ~np.array([solid.covered for solid in self._solids])
+        flashover = self._by_potentials(rules.flashover_to_earth, rules.flashover_to_phase)
+        self.flashover = self._with_margin(bare, self._across_floating_metal(flashover))
+        self.approach = np.maximum(self._with_margin(bare, self._approach_distances()), self._insulation_lengths())
+        self.permitted = self._permitted_pairs(permits)
+        """Pairs whose touch is no hazard."""
+        electrical = np.maximum(self.flashover, self.approach)
+        self.floors = np.maximum(np.where(self.permitted, IGNORED, self.touch), electrical)
+        """A motion is clear if no gap reaches these."""
+        self.watched = np.maximum(self.touch, electrical)
+        """Like `floors`, and also the permitted touches."""
+
+    def _is(self, *roles: Role) -> Bools:
+        return np.isin(self._role, [role.value for role in roles])
+
+    def _named(self, *parts: str) -> Bools:
+        names, indices = self._part
+        return np.isin(indices, np.flatnonzero(np.isin(names, parts)))
+
+    def _pairs(self, one: Bools, other: Bools) -> Bools:
+        """Mark every pair with a member in each set, whichever of the two is the limb that is measured from."""
+        return (one[: self._count, None] & other) | (other[: self._count, None] & one)
+
+    def _judged_pairs(self) -> Bools:
+        everything = np.ones(len(self._solids), bool)
+        loose = np.array([solid.standing is Standing.LOOSE for solid in self._solids])
+        judged = self._pairs(self._moves | loose | self._is(Role.INSTALLED), everything)
+        judged[:, : self._count] &= np.tri(self._count, k=-1, dtype=bool)
+        for arm, mounts in enumerate(self._circuit.mounts):
+            judged &= ~self._pairs(
+                np.array([solid.arm == arm and _stays_at_base(self._scenario, solid) for solid in self._solids]), mounts
+            )
+        return judged
+
+    def _margins(self) -> Floats:
+        """Two arms can each be off by the margin. Within one arm the error cancels."""
+        arm, moves = self._arm, self._moves
+        same_arm = (arm[: self._count, None] == arm) & (arm >= 0)
+        tethered = np.array([solid.tethered for solid in self._solids])
+        both_move = moves[: self._count, None] & moves
+        shares = np.where(same_arm, self._pairs(tethered, arm >= 0), 1.0 + both_move)
+        return shares * self._scenario.margin
+
+    def _attached_pairs(self) -> Bools:
+        """Mark what touches by construction. Such pairs still keep the distances that their potentials need."""
+        solids = self._solids
+        attached = self._pairs(self._named(TRUCK), self._is(Role.STEEL_BOOM))
+        rigid = np.array([not solid.tethered for solid in solids])
+        frame = np.array([solid.frame for solid in solids])
+        carried = np.array([solid.standing is Standing.HELD for solid in solids])
+        for index, arm in enumerate(self._scenario.arms):
+            own = (self._arm == index) & rigid
+            links = own & ~carried
+            for inner, outer in (*arm.type.never_touch, *((link, link + 1) for link in range(FLANGE))):
+                attached |= self._pairs(links & (frame == inner), links & (frame == outer))
+            attached |= self._pairs(own, own) & (frame[: self._count, None] == frame)
+            # An item held by the bare flange sits against the wrist.
+            attached |= self._pairs(own & carried & (not arm.has_coupler), own & (frame == FLANGE - 1))
+            attached |= self._pairs((self._arm == index) & ~rigid, own & (frame == FLANGE) & ~self._is(Role.ROD))
+        for lead in self._scenario.inventory.leads:
+            anchors = [other for one, other in self._circuit.touching if one == lead.name]
+            free = np.array([solid.tethered or solid.standing is Standing.LOOSE for solid in solids])
+            attached |= self._pairs(self._named(lead.name) & free, self._named(lead.name, *anchors))
+        return attached
+
+    def _by_potentials(self, to_earth: float, to_phase: float) -> Floats:
+        """Return the distance for each pair of potentials, or 0."""
+        return _DIFFER * np.where(_LIVE[:, None] & _LIVE, to_phase, to_earth)
+
+    def _for_pairs(self, distances: Floats) -> Floats:
+        result: Floats = distances[self._potential[: self._count, None], self._potential]
+        result[:, self._is(Role.INSTALLED) & (self._potential == _FLOATING)] = 0.0
+        return result
+
+    def _with_margin(self, applies: Bools, distances: Floats) -> Floats:
+        return np.where(applies & (distances > 0), distances + self.margins, IGNORED)
+
+    def _across_floating_metal(self, flashover: Floats) -> Floats:
+        """Installed floating metal is a stepping stone: the gaps on its two sides must add up to the distance."""
+        circuit = self._circuit
+        owed = {circuit.nets[one]: np.zeros(len(Potential)) for one, _, _ in circuit.air_gaps}
+        settled = False
+        while not settled:
+            settled = True
+            for one, other, gap in circuit.air_gaps:
+                floats = self._potential[other] == _FLOATING
+                beyond = owed.get(circuit.nets[other], 0.0) if floats else flashover[:, self._potential[other]]
+                if (beyond - gap > owed[circuit.nets[one]]).any():
+                    owed[circuit.nets[one]], settled = np.maximum(owed[circuit.nets[one]], beyond - gap), False
+        distances = self._for_pairs(flashover)
+        for index in range(self._count, len(self._solids)):
+            if circuit.nets[index] in owed and self._potential[index] == _FLOATING:
+                distances[:, index] = owed[circuit.nets[index]][self._potential[: self._count]]
+        return distances
+
+    def _approach_distances(self) -> Floats:
+        rules = self._scenario.rules
+        everything = np.ones(len(self._solids), bool)
+        of_body = self._for_pairs(self._by_potentials(rules.approach_to_earth, rules.approach_to_phase))
+        of_boom = self._pairs(self._is(Role.STEEL_BOOM), _LIVE[self._potential]) * rules.steel_boom
+        return np.maximum(of_body * self._pairs(self._is(Role.BODY), everything), of_boom)
+
+    def _insulation_lengths(self) -> Floats:
+        """The metal at the two ends of a live rod, or of the boom, is as far apart as its insulation must be long."""
+        rules, solids = self._scenario.rules, self._solids
+        lengths = np.full(self.touch.shape, IGNORED)
+        if rules.boom_insulation:
+            platform = np.array([solid.conductor == ROBOT and solid.arm is None for solid in solids])
+            lengths[self._pairs(self._is(Role.STEEL_BOOM), platform)] = rules.boom_insulation
+        ferrules = [
+            k for k in range(self._count) if solids[k].standing is Standing.TOOL and solids[k].role is Role.BODY
+        ]
+        heads = [k for k in range(self._count) if solids[k].conductor[1] == HEAD and _LIVE[self._potential[k]]]
+        for ferrule, head in product(ferrules, heads):
+            if solids[ferrule].part == solids[head].part and rules.rod_insulation:
+                lengths[max(ferrule, head), min(ferrule, head)] = rules.rod_insulation
+        return lengths
+
+    def _permitted_pairs(self, permits: Sequence[Permit]) -> Bools:
+        permitted = np.zeros(self.touch.shape, bool)
+        for permit in permits:
+            tool = np.array([is_permitted_tool(permit, solid) for solid in self._solids])
+            permitted |= self._pairs(tool, self._named(permit.part))
+        # Neither a fault nor a live part against a rod's insulation can be permitted.
+        voltage = _DIFFER[self._potential[: self._count, None], self._potential]
+        voltage[:, self._is(Role.INSTALLED) & (self._potential == _FLOATING)] = False
+        return permitted & ~voltage & ~self._pairs(self._is(Role.ROD), _LIVE[self._potential])
+
+
+def _stays_at_base(scenario: Scenario, solid: Solid) -> bool:
+    """Tell whether a link's capsule keeps its height above the mount, whatever the joints do."""
+    if solid.frame != 2 or solid.arm is None or not isinstance(solid.shape, Capsule):
+        return solid.frame < 2
+    shoulder_x = -scenario.arms[solid.arm].model.dh[1, 1]
+    return all(np.allclose(end[:2], (shoulder_x, 0)) for end in (solid.shape.start, solid.shape.end))

@@ -1,0 +1,141 @@
+"""Placing the robot's capsules, which are called limbs here, and measuring from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.arrays import Floats, Ints
+from game.compiled import compiled, inlined, vectorised
+from game.kinematics.forward_kernel import place_frames
+from game.safety.gap_kernel import FAR, box_gaps, capsule_gaps, column
+
+
+class Scene(NamedTuple):
+    """A target's index counts through the limbs, then `capsules`, then `boxes`."""
+
+    chains: Floats
+    """Each arm's chain, starting in the world."""
+    limb_frames: Ints
+    """(limb, 2): the frame of each end. The one after all the arms' frames is the world."""
+    limb_shapes: Floats
+    """(limb, 7): start and end, each in its frame, and radius."""
+    arm_limbs: Ints
+    """Arm `a` moves the limbs from `arm_limbs[a]` up to `arm_limbs[a + 1]`. Those before the first stand still."""
+    capsules: Floats
+    boxes: Floats
+
+
+class Posed(NamedTuple):
+    """A scene at one set of joint angles. It is working space, so threads never share one."""
+
+    q: Floats
+    frames: Floats
+    limbs: Floats
+    gaps: Floats
+
+
+@inlined
+def _place_limbs(scene: Scene, posed: Posed, first: int, beyond: int) -> None:
+    frames, shapes, limbs = posed.frames, scene.limb_shapes, posed.limbs
+    for limb in range(first, beyond):
+        a, b, squared = np.uint64(scene.limb_frames[limb, 0]), np.uint64(scene.limb_frames[limb, 1]), 0.0
+        k = np.uint64(limb)
+        for row in range(3):
+            start, end = frames[a, row, 3], frames[b, row, 3]
+            for axis in range(3):
+                start += frames[a, row, axis] * shapes[k, axis]
+                end += frames[b, row, axis] * shapes[k, 3 + axis]
+            limbs[row, k], limbs[3 + row, k] = start, end - start
+            squared += (end - start) * (end - start)
+        limbs[6, k], limbs[7, k] = 1 / squared if squared > 1e-24 else 0.0, shapes[k, 6]
+
+
+@vectorised
+def pose_at(scene: Scene, posed: Posed, q: Floats) -> None:
+    """Move to `q`. An arm that has not moved is left as it is."""
+    for arm in range(len(scene.arm_limbs) - 1):
+        moved = False
+        for joint in range(6 * arm, 6 * arm + 6):
+            moved |= posed.q[joint] != q[joint]
+            posed.q[joint] = q[joint]
+        if moved:
+            place_frames(scene.chains, arm, q, posed.frames)
+            _place_limbs(scene, posed, scene.arm_limbs[arm], scene.arm_limbs[arm + 1])
+
+
+@compiled
+def new_posed(scene: Scene, q: Floats) -> Posed:
+    limbs = len(scene.limb_shapes)
+    frames = np.empty((len(scene.chains) + 1, 4, 4))
+    for frame in range(len(frames)):
+        for entry in range(16):
+            frames[frame, entry // 4, entry % 4] = entry % 5 == 0
+    gaps = np.empty(limbs + scene.capsules.shape[1] + scene.boxes.shape[1])
+    posed = Posed(np.empty(len(q)), frames, np.empty((8, limbs)), gaps)
+    posed.q[:] = np.inf
+    pose_at(scene, posed, q)
+    _place_limbs(scene, posed, 0, scene.arm_limbs[0])
+    return posed
+
+
+@inlined
+def measure(scene: Scene, posed: Posed, limb: int, first: int, beyond: int, capsules: int, boxes: int) -> None:
+    """Write into `posed.gaps` one limb's gaps to a range of limbs, and to the first few capsules and boxes."""
+    one, limbs = column(posed.limbs, limb), len(scene.limb_shapes)
+    capsule_gaps(one, posed.limbs, first, beyond, posed.gaps)
+    if capsules:
+        capsule_gaps(one, scene.capsules, np.int64(0), capsules, posed.gaps[limbs:])
+    if boxes:
+        box_gaps(one, scene.boxes, boxes, posed.gaps[limbs + scene.capsules.shape[1] :])
+
+
+@vectorised
+def least_excess(gaps: Floats, floors: Floats, first: int, beyond: int) -> float:
+    least = FAR
+    for k in range(np.uint64(first), np.uint64(beyond)):
+        least = min(least, gaps[k] - floors[k])
+    return least
+
+
+@compiled
+def all_gaps(scene: Scene, q: Floats) -> Floats:
+    """Return the gap from each limb to each target. Of two limbs only the later is measured from."""
+    posed = new_posed(scene, q)
+    gaps = np.empty((len(scene.limb_shapes), len(posed.gaps)))
+    posed.gaps[:] = FAR
+    for limb in range(len(gaps)):
+        measure(scene, posed, limb, np.int64(0), limb, scene.capsules.shape[1], scene.boxes.shape[1])
+        for target in range(len(posed.gaps)):
+            gaps[limb, target] = posed.gaps[target]
+    return gaps
+
+
+@compiled
+def least_gaps(scene: Scene, limbs: Ints, floors: Floats, q: Floats) -> Floats:
+    """For each row of `q`, return the least of gap less floor, from the given limbs to the capsules and boxes."""
+    least = np.empty(len(q))
+    posed = new_posed(scene, q[0])
+    for row in range(len(q)):
+        pose_at(scene, posed, q[row])
+        least[row] = FAR
+        for limb in limbs:
+            measure(scene, posed, limb, np.int64(0), np.int64(0), scene.capsules.shape[1], scene.boxes.shape[1])
+            least[row] = min(least[row], least_excess(posed.gaps, floors[limb], len(floors), len(posed.gaps)))
+    return least
+
+
+@compiled
+def frames_and_limbs(scene: Scene, q: Floats) -> tuple[Floats, Floats]:
+    """For each row of `q`, return every frame, and both ends of every limb."""
+    posed = new_posed(scene, q[0])
+    frames = np.empty((len(q), posed.frames.size))
+    ends = np.empty((len(q), len(scene.limb_shapes), 2, 3))
+    for row in range(len(q)):
+        pose_at(scene, posed, q[row])
+        for entry, value in enumerate(posed.frames.flat):
+            frames[row, entry] = value
+        for limb in range(ends.shape[1]):
+            for axis in range(3):
+                ends[row, limb, 0, axis] = posed.limbs[axis, limb]
+                ends[row, limb, 1, axis] = posed.limbs[axis, limb] + posed.limbs[3 + axis, limb]
+    return frames, ends
