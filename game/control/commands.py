@@ -1,0 +1,169 @@
+"""Everything that an operator can ask for. An arm is named by its index in the scenario."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from game.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Slow to rest along the path. A job is paused; anything else that was under way or proposed is dropped."""
+
+
+class JogFrame(Enum):
+    JOINTS = auto()
+    WORLD = auto()
+    """The tool's tip, along and then about the world's X, Y and Z."""
+    TOOL = auto()
+
+
+@dataclass(frozen=True)
+class Jog:
+    """Move while this keeps coming, each frame. All zeros, or a quarter of a second without it, ends the jog."""
+
+    arm: int
+    frame: JogFrame
+    velocity: tuple[float, ...]
+    """Six shares of the jogging speed, from -1 to 1."""
+
+
+@dataclass(frozen=True)
+class MoveJoint:
+    """Turn one joint to an angle, or as far towards it as is clear. Send it again as a slider is dragged."""
+
+    arm: int
+    joint: int
+    angle: float
+
+
+@dataclass(frozen=True, eq=False)
+class PickTarget:
+    """Propose a plan that points the tool at a spot on a surface, from as near as the rules allow."""
+
+    arm: int
+    point: Floats
+    normal: Floats
+
+
+@dataclass(frozen=True)
+class Confirm:
+    """Say yes to the snapshot's question."""
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """Say no to the snapshot's question."""
+
+
+@dataclass(frozen=True)
+class Retreat:
+    """Back slowly out of a required distance."""
+
+
+@dataclass(frozen=True)
+class SetGuard:
+    """With the guard off, simulated arms follow jogs and sliders into a hazard. Real arms refuse this."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class RunJob:
+    """Start the scenario's job, or go on with it."""
+
+
+@dataclass(frozen=True)
+class Reset:
+    """Put simulated arms, the site and the job back to the start."""
+
+
+@dataclass(frozen=True)
+class Teach:
+    """Add a waypoint where the arms stand or, with an index, move that waypoint there."""
+
+    index: int | None = None
+
+
+@dataclass(frozen=True)
+class EditWaypoint:
+    index: int
+    name: str | None = None
+    seconds: float | None = None
+    new_index: int | None = None
+
+
+@dataclass(frozen=True)
+class DeleteWaypoint:
+    index: int
+
+
+@dataclass(frozen=True)
+class SaveWaypoints:
+    pass
+
+
+@dataclass(frozen=True)
+class PlayWaypoints:
+    """Go through all the waypoints or, with an index, to that one. Real arms first ask for confirmation."""
+
+    index: int | None = None
+
+
+@dataclass(frozen=True)
+class UseGhost:
+    """While on, jogs, sliders, teaching and playing act on a ghost, and the arms stay as they are."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class TakeControl:
+    """Start commanding real arms, from where they stand. It is needed again after any stop."""
+
+
+@dataclass(frozen=True)
+class ReleaseControl:
+    pass
+
+
+class ControllerAction(Enum):
+    POWER_ON = auto()
+    RELEASE_BRAKES = auto()
+    RELEASE_PROTECTIVE_STOP = auto()
+
+
+@dataclass(frozen=True)
+class AskController:
+    arm: int
+    action: ControllerAction
+
+
+@dataclass(frozen=True)
+class SetGripper:
+    """Open (1) or close (0) an empty gripper."""
+
+    arm: int
+    opening: float
+
+
+Teaching = Teach | EditWaypoint | DeleteWaypoint | SaveWaypoints
+Command = (
+    Stop
+    | Jog
+    | MoveJoint
+    | PickTarget
+    | Confirm
+    | Cancel
+    | Retreat
+    | SetGuard
+    | RunJob
+    | Reset
+    | Teaching
+    | PlayWaypoints
+    | UseGhost
+    | TakeControl
+    | ReleaseControl
+    | AskController
+    | SetGripper
+)

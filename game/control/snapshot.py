@@ -1,0 +1,79 @@
+"""What the core shows of itself. Nothing in a snapshot changes afterwards."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from game.arrays import Floats
+from game.control.arms import ArmState
+from game.kinematics.trajectory import Trajectory
+from game.safety.events import Event, Gap, Hazard
+from game.safety.worksite import Worksite
+from game.scenario.waypoints import Waypoint
+
+
+class Control(Enum):
+    SIMULATED = auto()
+    MIRRORING = auto()
+    """Real arms that this run may never move."""
+    READY = auto()
+    """Real arms that are mirrored until the operator takes control."""
+    IN_CONTROL = auto()
+
+
+@dataclass(frozen=True)
+class Message:
+    time: float
+    text: str
+    refusal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """A proved motion that waits for the operator's confirmation."""
+
+    trajectory: Trajectory
+    tip_paths: tuple[Floats, ...]
+    """For each arm that moves, its tip in the world at evenly spaced times, shaped (n, 3)."""
+    clearance: Floats
+    """At those times, how far the tightest gap exceeds what is required, in metres."""
+
+
+@dataclass(frozen=True)
+class JobProgress:
+    steps: tuple[str, ...]
+    done: int
+    running: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    time: float
+    """Seconds since the core started."""
+    site: Worksite
+    """A new object only when its state or its permits change."""
+    q: Floats
+    arms: tuple[ArmState, ...]
+    openings: tuple[float, ...]
+    """Each arm's gripper, from 0 (closed) to 1."""
+    moving: bool
+    control: Control
+    guard: bool
+    hazards: tuple[Hazard, ...]
+    """Those that hold now, the worst first."""
+    new_events: tuple[Event, ...]
+    """Those that began since the last snapshot, even if they have already ended."""
+    nearest: Gap | None
+    tightest: Gap | None
+    """The gap with the least to spare over what is required."""
+    job: JobProgress
+    pen: int | None
+    """The arm whose tip is drawing."""
+    waypoints: tuple[Waypoint, ...]
+    waypoints_saved: bool
+    ghost: Floats | None
+    """The ghost's joints, while it is in use."""
+    preview: Preview | None
+    question: str | None
+    """Waits for `Confirm` or `Cancel`."""
+    messages: tuple[Message, ...]
+    """The last few, oldest first."""
