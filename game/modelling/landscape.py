@@ -9,7 +9,7 @@ from game.modelling.materials import Material
 from game.modelling.mesh import Mesh, Z, polygon
 
 REACH = 600.0
-LANE = (-9.6, -2.4)
+LANE = (3.0, 10.2)
 VERGE = Material("verge", "#7f8d6b", 0.0, 1.0)
 GRAVEL = Material("gravel", "#a39c8a", 0.0, 1.0)
 ASPHALT = Material("asphalt", "#6f7276", 0.0, 0.95)
@@ -26,12 +26,12 @@ LEAVES = [Material(f"leaves {n}", srgb, 0.0, 1.0) for n, srgb in enumerate(("#58
 def ground(mesh: Mesh) -> None:
     _lane(mesh)
     edges = np.array([0, 28, 65, 115, 190, 320, REACH])
-    for row, (x_from, x_to) in enumerate([*pairwise(14 + edges), *pairwise(-18 - edges)]):
+    for row, (x_from, x_to) in enumerate([*pairwise(18 + edges), *pairwise(-14 - edges)]):
         cuts = [-REACH, *(np.arange(-5, 6) * 62 + 50 * _scatter(row)), REACH]
         for column, (y_from, y_to) in enumerate(pairwise(cuts)):
             _tile(mesh, CROPS[(3 * row + 2 * column) % len(CROPS)], x_from, x_to, y_from, y_to)
     for number in range(44):
-        x = (42.0, -46.0, 79.0, -83.0)[number % 4] + 3 * _scatter(number, 3)
+        x = (46.0, -42.0, 83.0, -79.0)[number % 4] + 3 * _scatter(number, 3)
         with mesh.at((x, 340 * (_scatter(number) - 0.5), 0)):
             _tree(mesh, LEAVES[number % 3 % 2], 5 + 3 * _scatter(number, 2))
     for number, direction in enumerate(polygon(14)):
@@ -53,7 +53,7 @@ def _scatter(number: int, stream: int = 5) -> float:
 
 def _lane(mesh: Mesh) -> None:
     left, right = LANE
-    edges = [-18, left - 0.9, left, left + 0.25, left + 0.37, right - 0.37, right - 0.25, right, right + 0.9, 14]
+    edges = [-14, left - 0.9, left, left + 0.25, left + 0.37, right - 0.37, right - 0.25, right, right + 0.9, 18]
     strips = [VERGE, GRAVEL, ASPHALT, MARKING, ASPHALT, MARKING, ASPHALT, GRAVEL, VERGE]
     cuts = [-REACH, -200, -80, -30, -10, 10, 30, 80, 200, REACH]
     for material, (x_from, x_to) in zip(strips, pairwise(edges), strict=True):

@@ -27,8 +27,8 @@ def rgb(colour: str) -> Floats:
     return np.array([level / 255 for level in bytes.fromhex(colour.removeprefix("#"))])
 
 
-ALUMINIUM = Material("aluminium", "#d9dce0", 1.0, 0.35)
-GALVANISED = Material("galvanised steel", "#a3aab0", 0.8, 0.5)
+ALUMINIUM = Material("aluminium", "#d9dce0", 0.75, 0.35)
+GALVANISED = Material("galvanised steel", "#a9b0b6", 0.6, 0.5)
 DARK_STEEL = Material("dark steel", "#4a4f56", 0.6, 0.45)
 COPPER = Material("copper", "#d08a5c", 1.0, 0.35)
 BRASS = Material("brass", "#c9ad68", 1.0, 0.4)

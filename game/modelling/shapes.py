@@ -1,6 +1,7 @@
 """Meshes of collision shapes, for the pieces that have no model."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from game.arrays import Floats, Ints
 from game.kinematics.frames import pose_along, transformed
 from game.modelling import materials as m
 from game.modelling.lofting import Surface
-from game.scenario.parts import Finish
+from game.scenario.parts import Finish, Part
 from game.scenario.shapes import Box, Shape
 
 FINISHES = {
@@ -20,6 +21,12 @@ FINISHES = {
     Finish.EARTH_CABLE: m.EARTH_SHEATH,
     Finish.INSULATION: m.FIBREGLASS,
 }
+
+
+def bare_surfaces(parts: Iterable[Part], grown: float = 0.0) -> list[Surface]:
+    """Return the surfaces of the pieces that no model shows."""
+    pieces = (piece for part in parts for piece in part.pieces)
+    return [shape_surface(piece.shape, FINISHES[piece.finish], grown) for piece in pieces if piece.finish]
 
 
 def shape_surface(shape: Shape, material: m.Material, grown: float = 0.0) -> Surface:

@@ -46,7 +46,7 @@ def _warning_stripes(mesh: Mesh, x_from: float, x_to: float, y: float, low: floa
 def pedestal(mesh: Mesh) -> None:
     radius, foot = Platform.PEDESTAL_RADIUS, Platform.DECK_TOP
     mesh.disc(m.WHITE_PAINT, radius - 0.016, foot, -0.01)
-    mesh.disc(m.DARK_STEEL, radius, -0.016, 0, 0.002)
+    mesh.disc(m.DARK_STEEL, radius - 0.006, -0.012, 0, 0.002)
     mesh.disc(m.DARK_STEEL, radius, foot, foot + 0.018, 0.002)
     for side in (X, -X, Y, -Y):
         with mesh.at(x_hint=side):
