@@ -15,8 +15,8 @@ platform:
     - {name: front-stand, potential: floating, capsule: {from: [-0.45, -0.55, -0.3], to: [-0.45, -0.55, -0.02], radius: 0.02}}
     - {name: back-stand, potential: floating, capsule: {from: [-0.55, -0.3, -0.3], to: [-0.55, -0.3, -0.02], radius: 0.02}}
   seats:
-    - {name: clamp-rod-seat, rests_on: front-fork, xyz: [-0.1, 0.86, 0], rpy_deg: [180, 0, 0], lift: [0, 1, 0]}
-    - {name: socket-rod-seat, rests_on: back-fork, xyz: [-0.4, 0.86, 0], rpy_deg: [180, 0, 0], lift: [0, 1, 0]}
+    - {name: clamp-rod-seat, keeps: clamp-rod, rests_on: front-fork, xyz: [-0.1, 0.86, 0], rpy_deg: [180, 0, 0], lift: [0, 1, 0]}
+    - {name: socket-rod-seat, keeps: socket-rod, rests_on: back-fork, xyz: [-0.4, 0.86, 0], rpy_deg: [180, 0, 0], lift: [0, 1, 0]}
     - {name: cover-seat, rests_on: cover-rack, xyz: [-0.8, 0.3, 0.65], rpy_deg: [0, 0, 0]}
     - {name: new-stand, rests_on: front-stand, xyz: [-0.45, -0.55, 0]}
     - {name: old-stand, rests_on: back-stand, xyz: [-0.55, -0.3, 0]}
@@ -30,3 +30,33 @@ items:
   - {name: socket-rod, kind: socket-rod, seat: socket-rod-seat}
   - {name: line-cover, kind: line-cover, seat: cover-seat}
   - {name: new-arrester, kind: arrester, seat: new-stand}
+
+job:
+  - {name: Take the line cover, arm: left, take: line-cover}
+  - {name: Cover phase A, arm: left, put: cover-a}
+  - {name: Take the live lead off the line, arm: left, take: lead-a.line}
+  - {name: Park its line end, arm: left, put: outer-park-a}
+  - {name: Take the lead off the arrester, arm: right, take: lead-a.arrester}
+  - {name: Park its arrester end, arm: right, put: inner-park-a}
+  - {name: Take off the earth lead, arm: right, take: earth-lead-a.arrester}
+  - {name: Park the earth lead, arm: right, put: earth-park-a}
+  - {name: Change to the socket rod, arm: left, change_tool: socket-rod}
+  - {name: Hold the old arrester, arm: right, hold: arrester-a}
+  - {name: Undo its nut, arm: left, unbolt: mount-a}
+  - {name: Lift it off, arm: right, take: arrester-a}
+  - {name: Stow it, arm: right, put: old-stand}
+  - {name: Take the new arrester, arm: right, take: new-arrester}
+  - {name: Set it on the mount, arm: right, put: mount-a}
+  - {name: Tighten its nut, arm: left, bolt: mount-a}
+  - {name: Let go of it, arm: right, release: new-arrester}
+  - {name: Change to the clamp rod, arm: left, change_tool: clamp-rod}
+  - {name: Take the earth lead, arm: right, take: earth-lead-a.arrester}
+  - {name: Fit the earth lead, arm: right, put: lug-a}
+  - {name: Take the lead's arrester end, arm: right, take: lead-a.arrester}
+  - {name: Fit it to the arrester, arm: right, put: top-a}
+  - {name: Withdraw the gripper, arm: right, move: {joints_deg: [90, -120, 120, -180, -90, 0]}}
+  - {name: Take the lead's line end, arm: left, take: lead-a.line}
+  - {name: Connect it to the line, arm: left, put: line-a}
+  - {name: Uncover phase A, arm: left, take: line-cover}
+  - {name: Stow the cover, arm: left, put: cover-seat}
+  - {name: Withdraw the rod, arm: left, move: {joints_deg: [90, -90, 60, -150, -90, 0]}}

@@ -1,7 +1,8 @@
 """What the core needs from arms, simulated or real. A site's arms move together, along one trajectory."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -36,6 +37,10 @@ class Reading:
     stop_reason: str = ""
     """Why the arms stopped although nobody asked them to."""
 
+    @property
+    def q(self) -> Floats:
+        return np.concatenate([arm.q for arm in self.arms])
+
 
 class Arms(Protocol):
     @property
@@ -50,3 +55,41 @@ class Arms(Protocol):
 
     def stop(self) -> None:
         """Slow to rest along the trajectory, and forget the rest of it."""
+
+
+class StopLimits(Protocol):
+    """How real arms follow and stop, in SI units."""
+
+    @property
+    def watchdog_wait(self) -> float: ...
+    @property
+    def stop_deceleration(self) -> float: ...
+    @property
+    def servo_lag(self) -> float: ...
+    @property
+    def straying(self) -> float: ...
+    @property
+    def calibration_error(self) -> float: ...
+    @property
+    def joint_speed(self) -> float: ...
+
+
+@runtime_checkable
+class RealArms(Arms, Protocol):
+    """Arms behind controllers. Nothing here blocks; a refusal is a LivelineError."""
+
+    @property
+    def commanding(self) -> bool:
+        """False if the arms can only be mirrored."""
+
+    @property
+    def limits(self) -> StopLimits: ...
+
+    def is_connected(self, arm: str) -> bool: ...
+    def engage(self) -> None: ...
+    def disengage(self) -> None: ...
+    def power_on(self, arm: str) -> Future[Any]: ...
+    def release_brakes(self, arm: str) -> Future[Any]: ...
+    def release_protective_stop(self, arm: str) -> Future[Any]: ...
+    def grip(self, arm: str, opening: float) -> Future[Any]: ...
+    def set_tool(self, arm: str, flange_T_tip: Floats, mass: float, centre_of_mass: Floats) -> None: ...

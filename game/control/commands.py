@@ -20,7 +20,7 @@ class JogFrame(Enum):
 
 @dataclass(frozen=True)
 class Jog:
-    """Move while this keeps coming, each frame. All zeros, or a quarter of a second without it, ends the jog."""
+    """Move while this comes with every frame. All zeros, a frame without it, or a quarter second's silence ends it."""
 
     arm: int
     frame: JogFrame
@@ -147,6 +147,14 @@ class SetGripper:
     opening: float
 
 
+@dataclass(frozen=True)
+class SetSwitch:
+    """Tell the twin that someone has opened or closed one of `site.scenario.inventory.switches`."""
+
+    switch: str
+    open: bool
+
+
 Teaching = Teach | EditWaypoint | DeleteWaypoint | SaveWaypoints
 Command = (
     Stop
@@ -166,4 +174,5 @@ Command = (
     | ReleaseControl
     | AskController
     | SetGripper
+    | SetSwitch
 )

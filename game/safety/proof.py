@@ -36,6 +36,11 @@ def first_hazard(site: Worksite, trajectory: Trajectory, spare: float = SPARE) -
     return min(events, key=lambda event: event.time or 0.0, default=None)
 
 
+def is_clear(site: Worksite, trajectory: Trajectory) -> bool:
+    """Like `first_hazard`, without the cost of explaining a refusal."""
+    return first_approach(site, trajectory) is None and not limit_events(site, trajectory)
+
+
 def hazard_standing_at(site: Worksite, q: Floats) -> Hazard | None:
     """Return the worst reason why the arms may not stand at `q`."""
     event = first_hazard(site, standing(q))

@@ -8,7 +8,7 @@ from game.scenario.files import Schema
 from game.scenario.geometry_schema import Direction, Name, Number, Point, Positive, SixAngles
 
 MOTIONS = ("move", "line", "circle")
-ACTIONS = (*MOTIONS, "hold", "take", "put", "unbolt", "bolt", "change_tool")
+ACTIONS = (*MOTIONS, "hold", "take", "put", "release", "unbolt", "bolt", "change_tool")
 
 
 class Target(Schema):
@@ -40,6 +40,7 @@ class Step(Schema):
     hold: Name | None = None
     take: Name | None = None
     put: Name | None = None
+    release: Name | None = None
     unbolt: Name | None = None
     bolt: Name | None = None
     change_tool: Name | None = None

@@ -126,7 +126,7 @@ class _Builder:
             nut = frame @ spec.nut.build() if spec.nut else None
             lift = frame[:3, :3] @ unit(spec.lift)
             name = self._claim(place, spec.name)
-            self.site.seats[name] = Seat(name, frame @ spec.build(), spec.rests_on, lift, nut, on_platform)
+            self.site.seats[name] = Seat(name, frame @ spec.build(), spec.rests_on, lift, nut, on_platform, spec.keeps)
 
     def _seated(self, place: Place, seat: str) -> Seated:
         _expect(place, "seat", seat, self.site.seats)
@@ -186,6 +186,7 @@ class _Builder:
             "permit": ("part", site.part_names()),
             "hold": ("item or lead end", site.places),
             "take": ("item or lead end", site.places),
+            "release": ("item or lead end", site.places),
             "put": ("seat", site.seats),
             "unbolt": ("bolted seat", bolted),
             "bolt": ("bolted seat", bolted),

@@ -37,6 +37,8 @@ class Seat:
     nut: Floats | None = None
     """For a bolted seat, where a socket's tip goes."""
     on_platform: bool = False
+    keeps: str | None = None
+    """The tool that is put here when an arm changes it for another."""
 
 
 @dataclass(frozen=True, eq=False)

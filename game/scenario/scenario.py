@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from game.arrays import Floats
-from game.errors import InputError, unknown_name
+from game.errors import InputError, PlanningError, unknown_name
 from game.kinematics.arm import ArmModel
 from game.scenario.arms import ArmType
 from game.scenario.inventory import Inventory
-from game.scenario.movables import SiteState
+from game.scenario.movables import Seat, SiteState
 from game.scenario.rules import Rules
 from game.scenario.schema import ScenarioSpec
 
@@ -61,6 +61,15 @@ class Scenario:
         if name not in names:
             raise InputError(f"{self.path}: {unknown_name('arm', name, names)}")
         return names.index(name)
+
+    def support_of(self, seat: Seat, state: SiteState) -> str:
+        """Return the part that a thing on this seat touches."""
+        if seat.rests_on not in self.inventory.seats:
+            return seat.rests_on
+        beneath = state.occupant(seat.rests_on)
+        if beneath is None:
+            raise PlanningError(f"{seat.name} is on whatever {seat.rests_on} holds, and that is empty")
+        return self.part_of(beneath)
 
     def part_of(self, thing: str) -> str:
         """Return the part that an item or a lead's end belongs to."""

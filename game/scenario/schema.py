@@ -61,6 +61,7 @@ class SeatSpec(PoseSpec):
     rests_on: Name
     lift: Direction = (0, 0, 1)
     nut: PoseSpec | None = None
+    keeps: Name | None = None
 
 
 class ItemSpec(Schema):

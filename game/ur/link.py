@@ -87,6 +87,9 @@ class Link:
     def period(self) -> float:
         return min(arm.stream.period for arm in self._arms.values())
 
+    def is_connected(self, arm: str) -> bool:
+        return any(endpoint.name == arm and endpoint.host for endpoint in self.endpoints)
+
     def open(self, timeout: float = 5.0) -> None:
         """Connect to every arm and read its calibration, or raise InputError."""
         sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_INTERVAL))

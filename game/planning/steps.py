@@ -1,0 +1,261 @@
+"""Turning a job's steps into proved stages."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from game.arrays import Floats
+from game.errors import PlanningError
+from game.kinematics.cartesian import circle
+from game.kinematics.frames import inverted, pose, transformed
+from game.kinematics.trajectory import Trajectory, quintic, standing
+from game.planning.direct import along, proved, straight_to
+from game.planning.planner import clear_solutions, plan, plan_to_pose, require_clear
+from game.planning.timing import within_limits
+from game.planning.visit import Passage, Stage, Visit, plan_visit, with_holds
+from game.safety.potentials import Permit
+from game.safety.worksite import Worksite
+from game.scenario import dimensions
+from game.scenario.job import Step, Target
+from game.scenario.movables import Held, Loose, Mounted, Seat, Seated, SiteState
+
+_TURNING_A_NUT = 2.0
+"""Seconds that the socket rests on the nut."""
+_ROLLS = np.radians([0, 180, 90, -90, 45, -45, 135, -135])
+
+
+def plan_job(site: Worksite, q: Floats, seed: int = 0) -> Iterator[list[Stage]]:
+    """Yield the stages of each step of the site's job in turn."""
+    for index in range(len(site.scenario.spec.job)):
+        stages = plan_step(site, q, index, seed)
+        site, q = stages[-1].site, stages[-1].trajectory.end
+        yield stages
+
+
+def plan_step(site: Worksite, q: Floats, index: int, seed: int = 0) -> list[Stage]:
+    """Return the stages of one step, or raise PlanningError.
+
+    What the site's state shows to be done already is left out, so an interrupted step can be planned again.
+    """
+    step, *later = site.scenario.spec.job[index:]
+    planner = _StepPlanner(with_holds(site, site.state), q, site.scenario.arm_index(step.arm), seed)
+    try:
+        planner.do(step)
+        # A permit ends with its step, unless the next step takes it over.
+        if not (step.permit and later and (later[0].arm, later[0].permit) == (step.arm, step.permit)):
+            planner.site = with_holds(planner.site, planner.state)
+        require_clear(planner.site, planner.q, "once its permit has ended, the arm")
+    except PlanningError as error:
+        raise type(error)(f"the step '{step.name}' cannot be done: {error}") from None
+    return [*planner.stages, Stage(planner.site, standing(planner.q))]
+
+
+def require_free(site: Worksite, arm: int) -> None:
+    thing = site.state.held_by(arm)
+    place = site.state.places[thing] if thing else None
+    if isinstance(place, Held) and place.seat:
+        raise PlanningError(f"the {site.arms[arm].name} arm holds {thing}, which is still on its seat")
+
+
+@dataclass
+class _StepPlanner:
+    site: Worksite
+    q: Floats
+    arm: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.stages: list[Stage] = []
+        self.inventory = self.site.scenario.inventory
+        self.name = f"the {self.site.arms[self.arm].name} arm"
+
+    @property
+    def state(self) -> SiteState:
+        return self.site.state
+
+    def do(self, step: Step) -> None:
+        if step.hold:
+            self._hold(step.hold)
+        elif step.take:
+            self._hold(step.take, then_lift=True)
+        elif step.put:
+            self._put(self.inventory.seats[step.put])
+        elif step.release:
+            self._release(step.release)
+        elif step.unbolt or step.bolt:
+            self._turn_nut(self.inventory.seats[step.unbolt or step.bolt or ""], undo=bool(step.unbolt))
+        elif step.change_tool:
+            self._change_tool(step.change_tool)
+        else:
+            self._move(step)
+
+    def _move(self, step: Step) -> None:
+        require_free(self.site, self.arm)
+        site = with_holds(self.site, self.state, self._permit(step.permit)) if step.permit else self.site
+        self.stages.append(Stage(site, proved(site, self._motion(site, step)), pen=self.arm if step.pen else None))
+        self.site, self.q = site, self.stages[-1].trajectory.end
+
+    def _motion(self, site: Worksite, step: Step) -> Trajectory:
+        q, arm = self.q, self.arm
+        if step.circle:
+            base_T_world = inverted(site.arms[arm].world_T_base)
+            centre, axis = transformed(base_T_world, step.circle.centre), base_T_world[:3, :3] @ step.circle.axis
+            path = circle(base_T_world @ site.tip_pose(arm, q), centre, axis, math.radians(step.circle.angle_deg))
+            return along(site, q, arm, path, step.seconds)
+        target = step.move or step.line
+        assert target is not None
+        goal, tip = self._goal(target)
+        if step.line:
+            return straight_to(site, q, arm, tip, step.seconds)
+        if step.seconds:
+            goal = clear_solutions(site, q, arm, tip)[0] if goal is None else goal
+            return within_limits(site, quintic([q, goal], [0, step.seconds]))
+        return plan_to_pose(site, q, step.arm, tip, self.seed) if goal is None else plan(site, q, goal, self.seed)
+
+    def _goal(self, target: Target) -> tuple[Floats | None, Floats]:
+        """Return the joints, if the target gives them, and the tip's pose."""
+        if target.joints_deg:
+            goal = self.q.copy()
+            goal[6 * self.arm : 6 * self.arm + 6] = np.radians(target.joints_deg)
+            return goal, self.site.tip_pose(self.arm, goal)
+        tip = self.site.tip_pose(self.arm, self.q) if target.rpy_deg is None else pose(rpy=np.radians(target.rpy_deg))
+        tip[:3, 3] = target.xyz
+        return None, tip
+
+    def _permit(self, part: str, state: SiteState | None = None) -> Permit:
+        """Permit what is foremost on the arm: the thing that it holds, or else its tool."""
+        state = state or self.state
+        thing = state.held_by(self.arm) or state.tool_of(self.arm)
+        return Permit(self.arm, self.site.scenario.part_of(thing) if thing else None, part)
+
+    def _passage(self, part: str, state: SiteState | None = None) -> Passage:
+        return Passage(self._permit(part, state))
+
+    def _support(self, seat: Seat) -> str:
+        return self.site.scenario.support_of(seat, self.state)
+
+    def _visit(self, visit: Visit) -> None:
+        stages = plan_visit(self.site, self.q, self.arm, visit, self.seed)
+        self.stages += stages
+        self.site, self.q = with_holds(self.site, stages[-1].site.state), stages[-1].trajectory.end
+
+    def _require_empty_handed(self) -> None:
+        if held := self.state.held_by(self.arm):
+            raise PlanningError(f"{self.name} still holds {held}")
+
+    def _hold(self, thing: str, then_lift: bool = False) -> None:
+        place = self.state.places[thing]
+        in_hand = isinstance(place, Held) and place.arm == self.arm
+        if in_hand and not (then_lift and isinstance(place, Held) and place.seat):
+            return
+        if not in_hand:
+            self._require_empty_handed()
+        if not isinstance(place, Seated | Held) or not place.seat or not (in_hand or isinstance(place, Seated)):
+            raise PlanningError(f"{thing} is {'hanging loose' if place == Loose() else 'on an arm'}, not on a seat")
+        seat, part = self.inventory.seats[place.seat], self.site.scenario.part_of(thing)
+        if then_lift and seat.nut is not None and seat.name not in self.state.unbolted:
+            raise PlanningError(f"{thing} is still bolted to {seat.name}")
+        self._require_can_grip(thing)
+        tips = [self.site.tip_pose(self.arm, self.q)] if in_hand else self._grips(thing, seat.pose)
+        holds = (Held(self.arm, inverted(tip) @ seat.pose, None if then_lift else seat.name) for tip in tips)
+        options = [(tip, self.state.with_place(thing, held)) for tip, held in zip(tips, holds, strict=True)]
+        lift = Passage(Permit(self.arm, part, self._support(seat)), seat.lift) if then_lift else None
+        self._visit(
+            Visit(options, None, lift, seconds=0.0) if in_hand else Visit(options, self._passage(part), lift, 0.0)
+        )
+
+    def _require_can_grip(self, thing: str) -> None:
+        tool = self.state.tool_of(self.arm)
+        if self.site.arms[self.arm].has_coupler and (tool is None or self.inventory.items[tool].turns_nuts):
+            raise PlanningError(f"{self.name} has no tool that can grip {thing}")
+        for lead in self.inventory.leads:
+            if thing in lead.ends and not all(
+                isinstance(self.state.places[end], Seated) for end in lead.ends if end != thing
+            ):
+                raise PlanningError(f"the other end of {lead.name} is not secured")
+
+    def _grips(self, thing: str, world_T_thing: Floats) -> list[Floats]:
+        """A tool can hold an item two ways round, and a clamp's eye at any roll."""
+        if item := self.inventory.items.get(thing):
+            return [world_T_thing @ item.grip @ pose(rpy=(0, 0, roll)) for roll in _ROLLS[:2]]
+        return [world_T_thing @ pose((0, 0, -dimensions.Lead.CLAMP_LENGTH), (0, 0, roll)) for roll in _ROLLS]
+
+    def _put(self, seat: Seat) -> None:
+        thing, occupant = self.state.held_by(self.arm), self.state.occupant(seat.name)
+        if occupant and thing in (None, occupant):
+            return
+        if thing is None or occupant:
+            raise PlanningError(f"{seat.name} is taken by {occupant}" if occupant else f"{self.name} holds nothing")
+        require_free(self.site, self.arm)
+        held, is_clamp = self.state.places[thing], thing not in self.inventory.items
+        assert isinstance(held, Held)
+        # On a bolted seat the arm holds on until the nut is tight.
+        after = self.state.with_place(thing, Seated(seat.name) if seat.nut is None else replace(held, seat=seat.name))
+        if seat.nut is not None:
+            after = replace(after, unbolted=after.unbolted | {seat.name})
+        tips = [
+            seat.pose @ pose(rpy=(0, 0, roll)) @ inverted(held.tip_T_thing) for roll in (_ROLLS if is_clamp else [0])
+        ]
+        options, way_in = [(tip, after) for tip in tips], Passage(self._permit(self._support(seat)), seat.lift)
+        if seat.nut is None:
+            self._visit(Visit(options, way_in, self._passage(self.site.scenario.part_of(thing), after), 1.0))
+        else:
+            self._visit(Visit(options, way_in, None))
+
+    def _release(self, thing: str) -> None:
+        place = self.state.places[thing]
+        if isinstance(place, Seated):
+            return
+        if not isinstance(place, Held) or place.arm != self.arm or not place.seat:
+            raise PlanningError(f"{self.name} does not hold {thing} on a seat")
+        if place.seat in self.state.unbolted:
+            raise PlanningError(f"{thing} is not bolted to {place.seat}, and would fall")
+        after = self.state.with_place(thing, Seated(place.seat))
+        way_out = self._passage(self.site.scenario.part_of(thing), after)
+        self._visit(Visit([(self.site.tip_pose(self.arm, self.q), after)], None, way_out, 1.0))
+
+    def _turn_nut(self, seat: Seat, undo: bool) -> None:
+        if undo == (seat.name in self.state.unbolted):
+            return
+        tool, occupant = self.state.tool_of(self.arm), self.state.occupant(seat.name)
+        if tool is None or not self.inventory.items[tool].turns_nuts:
+            raise PlanningError(f"{self.name} has no tool that turns a nut")
+        if undo and occupant and not isinstance(self.state.places[occupant], Held):
+            raise PlanningError(f"{occupant} would fall: the other arm must hold it first")
+        assert seat.nut is not None
+        after = replace(self.state, unbolted=self.state.unbolted ^ {seat.name})
+        rolls = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180])
+        options, passage = (
+            [(seat.nut @ pose(rpy=(0, 0, roll)), after) for roll in rolls],
+            self._passage(self._support(seat)),
+        )
+        self._visit(Visit(options, passage, passage, seconds=_TURNING_A_NUT))
+
+    def _change_tool(self, wanted: str) -> None:
+        present, place = self.state.tool_of(self.arm), self.state.places[wanted]
+        if present == wanted:
+            return
+        self._require_empty_handed()
+        if not isinstance(place, Seated) or not self.site.arms[self.arm].has_coupler:
+            raise PlanningError(
+                f"{wanted} is not on a seat" if self.site.arms[self.arm].has_coupler else f"{self.name} has no coupler"
+            )
+        if present:
+            self._stow(present)
+        seat = self.inventory.seats[place.seat]
+        after = self.state.with_place(wanted, Mounted(self.arm))
+        lift = Passage(Permit(self.arm, wanted, self._support(seat)), seat.lift)
+        self._visit(Visit([(seat.pose, after)], self._passage(wanted), lift))
+
+    def _stow(self, tool: str) -> None:
+        racks = [
+            seat for seat in self.inventory.seats.values() if seat.keeps == tool and not self.state.occupant(seat.name)
+        ]
+        if not racks:
+            raise PlanningError(f"no free seat 'keeps' {tool}")
+        seat, tip = racks[0], self.inventory.items[tool].tip
+        after = self.state.with_place(tool, Seated(seat.name))
+        way_in = Passage(self._permit(self._support(seat)), seat.lift)
+        self._visit(Visit([(seat.pose @ tip, after)], way_in, self._passage(tool, after)))

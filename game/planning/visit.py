@@ -1,0 +1,138 @@
+"""The shape of all work on a part: travel near it, close in slowly under a permit, act, and draw back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from game.arrays import Floats
+from game.errors import PlanningError
+from game.kinematics.frames import shifted
+from game.kinematics.trajectory import Trajectory, standing
+from game.planning.direct import proved, straight_to
+from game.planning.planner import plan_to_any, require_clear, solutions
+from game.safety.potentials import Permit
+from game.safety.proof import first_approach
+from game.safety.worksite import Worksite
+from game.scenario.movables import Held, SiteState
+
+GRIP_SECONDS = 0.6
+_STANDOFFS = (0.04, 0.06, 0.09, 0.12, 0.16, 0.2, 0.25, 0.3, 0.36, 0.43, 0.5, 0.6, 0.7)
+_ROOM = 0.01
+"""How far beyond every required distance the arm is when a permit begins or ends, in metres."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """One motion, and the site as it is while that runs."""
+
+    site: Worksite
+    trajectory: Trajectory
+    grip: tuple[int, float] | None = None
+    """An arm, and the opening that its gripper goes to as the stage begins."""
+    pen: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """A slow, straight way in or out."""
+
+    permit: Permit
+    outwards: Floats | None = None
+    """The direction away from the work. By default it is back along the tool."""
+
+
+@dataclass(frozen=True, eq=False)
+class Visit:
+    options: Sequence[tuple[Floats, SiteState]]
+    """Poses of the tip that would each do, with the state of the site afterwards."""
+    way_in: Passage | None
+    """None if the arm is there already."""
+    way_out: Passage | None
+    """None if the arm stays."""
+    opening: float | None = None
+    seconds: float = GRIP_SECONDS
+
+
+def with_holds(site: Worksite, state: SiteState, *permits: Permit) -> Worksite:
+    """Return the site in a state, with some permits. A thing that is held on its seat may go on touching it."""
+    scenario = site.scenario
+    holds = [
+        Permit(place.arm, scenario.part_of(thing), scenario.support_of(scenario.inventory.seats[place.seat], state))
+        for thing, place in state.places.items()
+        if isinstance(place, Held) and place.seat
+    ]
+    wanted = tuple(dict.fromkeys([*holds, *permits]))
+    return site if state is site.state and wanted == site.permits else site.changed(state, wanted)
+
+
+def plan_visit(site: Worksite, q: Floats, arm: int, visit: Visit, seed: int) -> list[Stage]:
+    """Try every option and inverse solution, nearest first. A refusal names what stopped the one that got furthest."""
+    near = with_holds(site, site.state, visit.way_in.permit) if visit.way_in else site
+    require_clear(site, q, "the start")
+
+    @cache
+    def sites_after(state: SiteState) -> tuple[Worksite, Worksite]:
+        free = with_holds(site, state)
+        return with_holds(free, state, visit.way_out.permit) if visit.way_out else free, free
+
+    furthest: tuple[int, PlanningError] | None = None
+    for at, state in _candidates(near, q, arm, visit):
+        stages: list[Stage] = []
+        try:
+            require_clear(near, at, "the working position")
+            stages.append(
+                Stage(near, standing(at, visit.seconds), None if visit.opening is None else (arm, visit.opening))
+            )
+            leaving, free = sites_after(state)
+            way_out = _way_out(leaving, free, at, arm, visit.way_out) if visit.way_out else standing(at)
+            stages.append(Stage(leaving, proved(leaving, way_out)))
+            if visit.way_in:
+                outside = _way_out(near, site, at, arm, visit.way_in).end
+                stages.insert(0, Stage(near, proved(near, straight_to(near, outside, arm, near.tip_pose(arm, at)))))
+                stages.insert(0, Stage(site, plan_to_any(site, q, outside[None], seed, patient=False)))
+        except PlanningError as error:
+            furthest = furthest if furthest and furthest[0] >= len(stages) else (len(stages), error)
+        else:
+            return stages
+    assert furthest is not None
+    raise furthest[1]
+
+
+def _candidates(site: Worksite, q: Floats, arm: int, visit: Visit) -> Iterator[tuple[Floats, SiteState]]:
+    if visit.way_in is None:
+        yield from ((q, state) for _, state in visit.options)
+        return
+    found, refusal = [], None
+    for tip, state in visit.options:
+        try:
+            found += [(goal, state) for goal in solutions(site, q, arm, tip)]
+        except PlanningError as error:
+            refusal = error
+    if refusal and not found:
+        raise refusal
+    weights = np.maximum(site.geometry.levers.max(axis=0), 0.3)
+    yield from sorted(found, key=lambda option: float(np.linalg.norm(weights * (option[0] - q))))
+
+
+def _way_out(permitted: Worksite, free: Worksite, q: Floats, arm: int, passage: Passage) -> Trajectory:
+    """Draw back in a straight line until the permit is no longer needed."""
+    tip = permitted.tip_pose(arm, q)
+    outwards = -tip[:3, 2] if passage.outwards is None else passage.outwards
+    for distance in _STANDOFFS:
+        target = shifted(tip, distance * outwards)
+        outside = standing(solutions(permitted, q, arm, target)[0])
+        if first_approach(free, outside) is None and _has_room(permitted, free, outside.end):
+            break
+    motion = straight_to(permitted, q, arm, target)
+    require_clear(free, motion.end, f"{distance:g} m back from the work, the arm")
+    return motion
+
+
+def _has_room(permitted: Worksite, free: Worksite, q: Floats) -> bool:
+    """Tell whether ending the permit leaves room, or at least takes none away."""
+    with_permit, without = (
+        float((site.geometry.gaps(q) - site.requirements.floors).min()) for site in (permitted, free)
+    )
+    return without >= min(_ROOM, with_permit)
