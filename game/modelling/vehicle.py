@@ -31,7 +31,7 @@ def platform(mesh: Mesh) -> None:
             _warning_stripes(mesh, 0.03 - length, length - 0.03, out, bottom + 0.025, top - 0.028)
     with mesh.at(p.BOOM_AT):
         radius, rise = p.BOOM_MOUNT_RADIUS, bottom - p.BOOM_AT[2]
-        mesh.disc(m.DARK_STEEL, radius, rise - 0.025, rise, 0.005)
+        mesh.disc(m.DARK_STEEL, 0.88 * radius, rise - 0.02, rise, 0.005)
         mesh.disc(m.WHITE_PAINT, 0.8 * radius, 0, rise)
         mesh.ball(m.WHITE_PAINT, (0, 0, 0), radius - 0.004)
 
@@ -46,7 +46,7 @@ def _warning_stripes(mesh: Mesh, x_from: float, x_to: float, y: float, low: floa
 def pedestal(mesh: Mesh) -> None:
     radius, foot = Platform.PEDESTAL_RADIUS, Platform.DECK_TOP
     mesh.disc(m.WHITE_PAINT, radius - 0.016, foot, -0.01)
-    mesh.disc(m.DARK_STEEL, radius - 0.006, -0.012, 0, 0.002)
+    mesh.disc(m.DARK_STEEL, radius - 0.01, -0.008, 0, 0.002)
     mesh.disc(m.DARK_STEEL, radius, foot, foot + 0.018, 0.002)
     for side in (X, -X, Y, -Y):
         with mesh.at(x_hint=side):
