@@ -11,14 +11,14 @@ from typing import Any, assert_never
 import numpy as np
 
 from game.control import commands as ask
-from game.control.arms import Arms, Reading, RealArms
+from game.control.arms import Arms, RealArms
 from game.control.driver import Driver
 from game.control.gate import require_fit_for_commanding
 from game.control.manual import pointing_motion
 from game.control.mover import Mover
 from game.control.pictures import opening_shown, preview_of
 from game.control.simulated import SimulatedArms
-from game.control.snapshot import Control, JobProgress, Message, Preview, Snapshot
+from game.control.snapshot import Control, JobProgress, Message, Preview, Snapshot, Tick
 from game.control.teaching import Waypoints
 from game.control.watch import Watch
 from game.errors import InputError, LivelineError, PlanningError, unknown_name
@@ -30,8 +30,7 @@ from game.safety.worksite import Worksite
 
 STEP = 0.008
 
-Observer = Callable[[float, Reading, Worksite], None]
-"""Is told the time, the arms' state and the site at every step."""
+Observer = Callable[[Tick], None]
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Core:
         now: float = 0.0,
         waypoints_file: Path | None = None,
         observer: Observer | None = None,
+        steps_done: int = 0,
     ) -> None:
         """With no `arms` they are simulated. `now` is on the clock that `advance` will be given."""
         arms = arms or SimulatedArms(site.start)
@@ -61,6 +61,7 @@ class Core:
         self._messages: deque[Message] = deque(maxlen=8)
         self._waypoints = Waypoints(site.scenario, waypoints_file)
         self._mover = self._new_mover(arms, site)
+        self._mover.steps_done = steps_done
         # The time at which a real sample arrives says too little about the arm's speed to judge it.
         self._watch = Watch(site, self._mover.driver.q, judge_speeds=arms.simulated)
         self._ghost: Mover | None = None
@@ -128,7 +129,7 @@ class Core:
         driver.read(self._origin + time)
         self._watch.add(time, driver.q)
         if self._observer:
-            self._observer(time, driver.reading, driver.site)
+            self._observer(Tick(time, driver.site, driver.reading, driver.setpoint))
         if driver.reading.stop_reason not in ("", before.stop_reason):
             self._say(f"Stopped: {driver.reading.stop_reason}", True)
         if before.in_control and not driver.reading.in_control:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
+from game.arrays import Floats
 from game.control.arms import Arms, RealArms
 from game.control.site_change import safer_in
 from game.errors import LivelineError
@@ -47,6 +48,11 @@ class Driver:
     @property
     def busy(self) -> bool:
         return self.stage is not None or bool(self._waiting)
+
+    @property
+    def setpoint(self) -> Floats:
+        progress = self.reading.progress
+        return self.stage.trajectory.position(progress) if self.stage and progress is not None else self.q
 
     def run(self, stages: Iterable[Stage]) -> None:
         """Queue stages. They begin with the next step."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from game.arrays import Floats
-from game.control.arms import ArmState
+from game.control.arms import ArmState, Reading
 from game.kinematics.trajectory import Trajectory
 from game.safety.events import Event, Gap, Hazard
 from game.safety.worksite import Worksite
@@ -43,6 +43,17 @@ class JobProgress:
     steps: tuple[str, ...]
     done: int
     running: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Tick:
+    """One fixed step, for whoever keeps a record of all of them."""
+
+    time: float
+    site: Worksite
+    reading: Reading
+    setpoint: Floats
+    """Where the arms have been told to be; where they are, while they rest."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from game.kinematics.trajectory import Trajectory, standing
 from game.planning.direct import proved, straight_to
 from game.planning.planner import plan_to_any, require_clear, solutions
 from game.safety.potentials import Permit
-from game.safety.proof import first_approach
+from game.safety.proof import is_clear
 from game.safety.worksite import Worksite
 from game.scenario.movables import Held, SiteState
 
@@ -77,27 +77,31 @@ def plan_visit(site: Worksite, q: Floats, arm: int, visit: Visit, seed: int) -> 
         free = with_holds(site, state)
         return with_holds(free, state, visit.way_out.permit) if visit.way_out else free, free
 
-    furthest: tuple[int, PlanningError] | None = None
+    def work_at(at: Floats, state: SiteState) -> list[Stage]:
+        require_clear(near, at, "the working position")
+        leaving, free = sites_after(state)
+        grip = None if visit.opening is None else (arm, visit.opening)
+        way_out = _way_out(leaving, free, at, arm, visit.way_out) if visit.way_out else standing(at)
+        stages = [Stage(near, standing(at, visit.seconds), grip), Stage(leaving, proved(leaving, way_out))]
+        if visit.way_in:
+            outside = _way_out(near, site, at, arm, visit.way_in).end
+            stages.insert(0, Stage(near, proved(near, straight_to(near, outside, arm, near.tip_pose(arm, at)))))
+        return stages
+
+    def reached(stages: list[Stage], patient: bool) -> list[Stage]:
+        return [Stage(site, plan_to_any(site, q, stages[0].trajectory.start[None], seed, patient)), *stages]
+
+    refusals, unreached = [], []
     for at, state in _candidates(near, q, arm, visit):
-        stages: list[Stage] = []
         try:
-            require_clear(near, at, "the working position")
-            stages.append(
-                Stage(near, standing(at, visit.seconds), None if visit.opening is None else (arm, visit.opening))
-            )
-            leaving, free = sites_after(state)
-            way_out = _way_out(leaving, free, at, arm, visit.way_out) if visit.way_out else standing(at)
-            stages.append(Stage(leaving, proved(leaving, way_out)))
-            if visit.way_in:
-                outside = _way_out(near, site, at, arm, visit.way_in).end
-                stages.insert(0, Stage(near, proved(near, straight_to(near, outside, arm, near.tip_pose(arm, at)))))
-                stages.insert(0, Stage(site, plan_to_any(site, q, outside[None], seed, patient=False)))
+            stages = work_at(at, state)
+            unreached.append(stages)
+            return reached(stages, patient=False)
         except PlanningError as error:
-            furthest = furthest if furthest and furthest[0] >= len(stages) else (len(stages), error)
-        else:
-            return stages
-    assert furthest is not None
-    raise furthest[1]
+            refusals.append((is_clear(near, standing(at)), error))
+    if unreached:
+        return reached(unreached[0], patient=True)
+    raise max(refusals, key=lambda refusal: refusal[0])[1]
 
 
 def _candidates(site: Worksite, q: Floats, arm: int, visit: Visit) -> Iterator[tuple[Floats, SiteState]]:
@@ -121,11 +125,10 @@ def _way_out(permitted: Worksite, free: Worksite, q: Floats, arm: int, passage: 
     tip = permitted.tip_pose(arm, q)
     outwards = -tip[:3, 2] if passage.outwards is None else passage.outwards
     for distance in _STANDOFFS:
-        target = shifted(tip, distance * outwards)
-        outside = standing(solutions(permitted, q, arm, target)[0])
-        if first_approach(free, outside) is None and _has_room(permitted, free, outside.end):
-            break
-    motion = straight_to(permitted, q, arm, target)
+        motion = straight_to(permitted, q, arm, shifted(tip, distance * outwards))
+        require_clear(permitted, motion.end, f"{distance:g} m back from the work, the arm")
+        if is_clear(free, standing(motion.end)) and _has_room(permitted, free, motion.end):
+            return motion
     require_clear(free, motion.end, f"{distance:g} m back from the work, the arm")
     return motion
 

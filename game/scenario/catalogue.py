@@ -76,7 +76,7 @@ def _line_cover(name: str) -> Item:
         Piece(capsule((LineCover.RADIUS, 0, 0), knob, LineCover.HANDLE_RADIUS), INSULATING),
     )
     # The knob takes the rod from below and to one side, where a crew would stand.
-    grip = pose_along(knob, (-0.55, 0.3, 0.78))
+    grip = pose_along(knob, (-0.36, 0.35, 0.87))
     return Item(Part(name, pieces, (Look("line-cover"),)), "line-cover", LineCover.MASS, np.array([0.03, 0, 0]), grip)
 
 

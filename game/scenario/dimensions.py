@@ -135,7 +135,7 @@ class LineCover:
 
     LENGTH = 0.9
     RADIUS = 0.04
-    HANDLE_LENGTH = 0.26  # from the centre to the knob that the rod holds
+    HANDLE_LENGTH = 0.32  # from the centre to the knob that the rod holds
     HANDLE_RADIUS = 0.014
     MASS = 0.9
 

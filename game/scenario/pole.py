@@ -105,9 +105,9 @@ def _add_arrester(site: Inventory, letter: str, conductor: _Conductor) -> None:
 
     nut = pose_along(foot - (size.Outrigger.HEIGHT + 0.03) * _UP, _UP, -outward)
     site.seats[mount] = Seat(mount, pose(foot, (0, 0, yaw)), outrigger, _UP, nut)
-    cover = conductor.pose_at(foot[1]) @ pose(rpy=(0, 0, yaw)) @ pose(rpy=(0, math.radians(25), 0))
+    cover = conductor.pose_at(foot[1]) @ pose(rpy=(0, 0, yaw)) @ pose(rpy=(0, math.radians(15), 0))
     site.seats[f"cover-{letter}"] = Seat(f"cover-{letter}", cover, f"wire-{letter}", cover[:3, 0])
-    clamp_seat(f"line-{letter}", transformed(bail, (0, 0, -size.Stirrup.DROP)), stirrup, 0.35 * outward - _UP)
+    clamp_seat(f"line-{letter}", transformed(bail, (0, 0, -size.Stirrup.DROP)), stirrup, 0.3 * outward - (0, 0.4, 0.87))
     clamp_seat(f"top-{letter}", foot + size.Arrester.HEIGHT * _UP, mount)
     clamp_seat(f"lug-{letter}", foot + size.Arrester.LUG_LENGTH * outward + size.Arrester.CAP_HEIGHT / 2 * _UP, mount)
     side = root + size.Outrigger.WIDTH / 2 * outward - size.Outrigger.HEIGHT / 2 * _UP
@@ -116,7 +116,7 @@ def _add_arrester(site: Inventory, letter: str, conductor: _Conductor) -> None:
     for which, at in _STANDOFFS_AT.items():
         standoff, base = f"{which}-standoff-{letter}", root - (0, at, 0)
         site.parts.append(equipment.standoff(standoff).moved(pose(base)))
-        lift = outward - (1.2 if which == "outer" else 0.0) * _UP
+        lift = 0.35 * outward - (0, 0.7, 0.55) if which == "outer" else outward
         clamp_seat(f"{which}-park-{letter}", base + size.Standoff.HEIGHT * _UP + 0.02 * outward, standoff, lift)
 
     site.items[arrester] = KINDS["arrester"](arrester)
