@@ -1,6 +1,7 @@
 """The shape of all work on a part: travel near it, close in slowly under a permit, act, and draw back."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +14,7 @@ from game.kinematics.trajectory import Trajectory, standing
 from game.planning.direct import proved, straight_to
 from game.planning.planner import plan_to_any, require_clear, solutions
 from game.safety.potentials import Permit
-from game.safety.proof import is_clear
+from game.safety.proof import first_approach, is_clear
 from game.safety.worksite import Worksite
 from game.scenario.movables import Held, SiteState
 
@@ -21,6 +22,8 @@ GRIP_SECONDS = 0.6
 _STANDOFFS = (0.04, 0.06, 0.09, 0.12, 0.16, 0.2, 0.25, 0.3, 0.36, 0.43, 0.5, 0.6, 0.7)
 _ROOM = 0.01
 """How far beyond every required distance the arm is when a permit begins or ends, in metres."""
+_COMFORT = 0.003
+"""Ways that keep less than this to spare come last: a real arm's small errors would show as hazards."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,16 +94,22 @@ def plan_visit(site: Worksite, q: Floats, arm: int, visit: Visit, seed: int) -> 
     def reached(stages: list[Stage], patient: bool) -> list[Stage]:
         return [Stage(site, plan_to_any(site, q, stages[0].trajectory.start[None], seed, patient)), *stages]
 
-    refusals, unreached = [], []
+    refusals, tight, unreached = [], [], []
     for at, state in _candidates(near, q, arm, visit):
         try:
             stages = work_at(at, state)
+            if any(first_approach(stage.site, stage.trajectory, _COMFORT) is not None for stage in stages):
+                tight.append(stages)
+                continue
             unreached.append(stages)
             return reached(stages, patient=False)
         except PlanningError as error:
             refusals.append((is_clear(near, standing(at)), error))
-    if unreached:
-        return reached(unreached[0], patient=True)
+    for stages in tight:
+        with suppress(PlanningError):
+            return reached(stages, patient=False)
+    if unreached or tight:
+        return reached([*unreached, *tight][0], patient=True)
     raise max(refusals, key=lambda refusal: refusal[0])[1]
 
 
