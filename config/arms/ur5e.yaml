@@ -10,10 +10,11 @@ payload_kg: 5
 wrist_moment_nm: 28  # unverified
 
 # In each link's DH frame. They hold the true surface, and stand at most 45 mm off it.
+# Neighbouring links are not judged against each other, nor is a capsule against a link that it cannot meet.
 capsules:
   base:
-    - {from: [-0.021, 0.0, 0.039], to: [0.023, -0.013, 0.038], radius: 0.08}
-    - {from: [0.007, 0.021, 0.024], to: [0.0, 0.0, 0.076], radius: 0.065}
+    - {from: [-0.021, 0.0, 0.039], to: [0.023, -0.013, 0.038], radius: 0.08, never_touches: upper_arm}
+    - {from: [0.007, 0.021, 0.024], to: [0.0, 0.0, 0.076], radius: 0.065, never_touches: upper_arm}
   shoulder:
     - {from: [0.0, -0.031, 0.0], to: [0.0, 0.025, 0.007], radius: 0.069}
     - {from: [0.002, -0.013, 0.027], to: [0.0, 0.0, 0.041], radius: 0.07}
@@ -22,16 +23,15 @@ capsules:
     - {from: [0.068, 0.0, 0.138], to: [0.379, 0.0, 0.137], radius: 0.061}
     - {from: [0.001, 0.0, 0.113], to: [0.013, -0.001, 0.147], radius: 0.081}
   forearm:
-    - {from: [0.392, 0.0, 0.032], to: [0.392, 0.002, 0.029], radius: 0.067}
-    - {from: [0.385, -0.002, 0.016], to: [0.326, 0.0, 0.007], radius: 0.052}
-    - {from: [0.042, 0.0, 0.006], to: [0.333, 0.0, 0.007], radius: 0.041}
-    - {from: [0.004, -0.002, -0.021], to: [0.001, 0.0, 0.039], radius: 0.046}
+    - {from: [0.393, -0.002, 0.029], to: [0.392, 0.0, 0.033], radius: 0.067}
+    - {from: [0.384, 0.001, 0.014], to: [0.324, 0.0, 0.007], radius: 0.052}
+    - {from: [0.021, 0.0, 0.007], to: [0.329, 0.0, 0.006], radius: 0.041}
+    - {from: [0.001, 0.0, -0.027], to: [0.001, 0.0, 0.048], radius: 0.042, never_touches: wrist_2}
   wrist_1:
-    - {from: [0.001, -0.003, -0.031], to: [0.0, -0.001, 0.036], radius: 0.044}
-    - {from: [-0.006, -0.051, 0.0], to: [0.006, -0.044, 0.0], radius: 0.047}
+    - {from: [0.0, 0.0, -0.038], to: [0.0, -0.001, 0.043], radius: 0.042, never_touches: wrist_3}
+    - {from: [-0.002, -0.047, 0.002], to: [0.006, -0.018, -0.002], radius: 0.05, never_touches: wrist_3}
   wrist_2:
-    - {from: [-0.001, 0.01, -0.027], to: [-0.001, 0.008, 0.027], radius: 0.055}
+    - {from: [-0.001, 0.0, -0.039], to: [0.0, 0.0, 0.042], radius: 0.042}
+    - {from: [0.0, 0.017, -0.001], to: [0.003, 0.012, -0.006], radius: 0.05}
   wrist_3:
     - {from: [-0.001, 0.002, -0.028], to: [0.002, -0.003, -0.023], radius: 0.044}
-
-never_touch: [[base, upper_arm], [wrist_1, wrist_3]]

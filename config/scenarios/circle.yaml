@@ -14,5 +14,5 @@ arms:
   - {name: right, model: ur5, tool: gripper, start_deg: [160, -120, 110, -170, -70, 90]}
 
 job:
-  - {name: To the top of the circle, arm: right, move: {xyz: [1.1, -0.7, 9.45], rpy_deg: [180, 90, 0]}, seconds: 3}
-  - {name: Draw the circle, arm: right, circle: {centre: [1.1, -0.7, 9.3], axis: [1, 0, 0]}, seconds: 10, pen: true}
+  - {name: To the top of the circle, arm: right, move: {xyz: [1.05, -0.7, 9.5], rpy_deg: [180, 90, 0]}, seconds: 3}
+  - {name: Draw the circle, arm: right, circle: {centre: [1.05, -0.7, 9.35], axis: [1, 0, 0]}, seconds: 10, pen: true}

@@ -90,8 +90,9 @@ class Requirements:
         for index, arm in enumerate(self._scenario.arms):
             own = (self._arm == index) & rigid
             links = own & ~carried
-            for inner, outer in (*arm.type.never_touch, *((link, link + 1) for link in range(FLANGE))):
-                attached |= self._pairs(links & (frame == inner), links & (frame == outer))
+            for link in range(FLANGE + 1):
+                apart = np.array([arm.type.never_touches.get(solid.shape) == link for solid in solids])
+                attached |= self._pairs(links & (apart | (frame == link - 1)), links & (frame == link))
             attached |= self._pairs(own, own) & (frame[: self._count, None] == frame)
             # An item held by the bare flange sits against the wrist.
             attached |= self._pairs(own & carried & (not arm.has_coupler), own & (frame == FLANGE - 1))

@@ -9,7 +9,7 @@ from game.errors import InputError, unknown_name
 from game.kinematics.arm import LINK_NAMES, ArmModel, dh_chain
 from game.scenario.files import Document, Schema, shipped
 from game.scenario.geometry_schema import CapsuleSpec
-from game.scenario.shapes import Capsule
+from game.scenario.shapes import Capsule, Shape
 
 
 class _JointSpec(Schema):
@@ -20,12 +20,15 @@ class _JointSpec(Schema):
     top_speed_deg_s: float
 
 
+class _LinkCapsuleSpec(CapsuleSpec):
+    never_touches: str | None = None
+
+
 class _ArmSpec(Schema):
     joints: tuple[_JointSpec, ...]
     payload_kg: float
     wrist_moment_nm: float
-    capsules: dict[str, tuple[CapsuleSpec, ...]]
-    never_touch: tuple[tuple[str, str], ...]
+    capsules: dict[str, tuple[_LinkCapsuleSpec, ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +36,8 @@ class ArmType:
     model: ArmModel
     capsules: tuple[tuple[Capsule, ...], ...]
     """For each link, in its DH frame."""
-    never_touch: frozenset[tuple[int, int]]
-    """Links, besides neighbours, whose capsules overlap although the links themselves cannot meet."""
+    never_touches: dict[Shape, int]
+    """For some capsules, a link that they may overlap although the real parts cannot meet."""
 
 
 @cache
@@ -53,11 +56,11 @@ def arm_type(name: str) -> ArmType:
         payload=spec.payload_kg,
         wrist_moment=spec.wrist_moment_nm,
     )
-    return ArmType(
-        model,
-        tuple(tuple(shape.build() for shape in spec.capsules[link]) for link in LINK_NAMES),
-        frozenset((LINK_NAMES.index(inner), LINK_NAMES.index(outer)) for inner, outer in spec.never_touch),
-    )
+    links = [{shape.build(): shape.never_touches for shape in spec.capsules[link]} for link in LINK_NAMES]
+    never_touches: dict[Shape, int] = {
+        shape: LINK_NAMES.index(other) for link in links for shape, other in link.items() if other
+    }
+    return ArmType(model, tuple(map(tuple, links)), never_touches)
 
 
 def arm_model(name: str) -> ArmModel:

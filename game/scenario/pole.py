@@ -103,7 +103,7 @@ def _add_arrester(site: Inventory, letter: str, conductor: _Conductor) -> None:
     def clamp_seat(name: str, point: Floats, rests_on: str, lift: Floats = outward) -> None:
         site.seats[name] = Seat(name, pose_along(point, -lift), rests_on, unit(lift))
 
-    nut = pose_along(foot - (size.Outrigger.HEIGHT + 0.03) * _UP, _UP, -outward)
+    nut = pose_along(foot - (size.Outrigger.HEIGHT + 0.036) * _UP, _UP, -outward)
     site.seats[mount] = Seat(mount, pose(foot, (0, 0, yaw)), outrigger, _UP, nut)
     cover = conductor.pose_at(foot[1]) @ pose(rpy=(0, 0, yaw)) @ pose(rpy=(0, math.radians(15), 0))
     site.seats[f"cover-{letter}"] = Seat(f"cover-{letter}", cover, f"wire-{letter}", cover[:3, 0])
