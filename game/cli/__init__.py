@@ -4,11 +4,14 @@ import sys
 
 import typer
 
-from game.cli import emulate, model
+from game.cli import check, emulate, model, window
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(check.check)
 app.command()(emulate.emulate)
+app.callback(invoke_without_command=True)(window.default)
+app.command("open")(window.open_scenario)
 app.add_typer(model.app, name="model")
 
 

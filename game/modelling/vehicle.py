@@ -31,8 +31,8 @@ def platform(mesh: Mesh) -> None:
             _warning_stripes(mesh, 0.03 - length, length - 0.03, out, bottom + 0.025, top - 0.028)
     with mesh.at(p.BOOM_AT):
         radius, rise = p.BOOM_MOUNT_RADIUS, bottom - p.BOOM_AT[2]
-        mesh.disc(m.DARK_STEEL, 0.88 * radius, rise - 0.02, rise, 0.005)
-        mesh.disc(m.WHITE_PAINT, 0.8 * radius, 0, rise)
+        mesh.disc(m.DARK_STEEL, 0.82 * radius, rise - 0.02, rise, 0.005)
+        mesh.disc(m.WHITE_PAINT, 0.72 * radius, 0, rise)
         mesh.ball(m.WHITE_PAINT, (0, 0, 0), radius - 0.004)
 
 

@@ -1,0 +1,68 @@
+"""What a key, a button or a panel can ask for: a command for the core, or a change to what is shown."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from game.control.commands import Command, JogFrame
+
+
+class Do(StrEnum):
+    """The names in config/bindings.yaml."""
+
+    STOP = "stop"
+    RETREAT = "retreat"
+    GUARD = "guard"
+    ZONE = "zone"
+    NEXT_ARM = "next-arm"
+    JOG_MODE = "jog-mode"
+    FINE = "fine"
+    ENABLE = "enable"
+    GRIPPER = "gripper"
+    PICK = "pick"
+    GHOST = "ghost"
+    CONFIRM = "confirm"
+    CANCEL = "cancel"
+    TEACH = "teach"
+    PREVIOUS_WAYPOINT = "previous-waypoint"
+    NEXT_WAYPOINT = "next-waypoint"
+    DELETE_WAYPOINT = "delete-waypoint"
+    PLAY = "play"
+    SAVE = "save"
+    RUN_JOB = "run-job"
+    ORBIT_VIEW = "orbit-view"
+    OPERATOR_VIEW = "operator-view"
+    TOP_VIEW = "top-view"
+    WRIST_VIEW = "wrist-view"
+    GROUND_VIEW = "ground-view"
+    NEXT_VIEW = "next-view"
+    PLOTS = "plots"
+    HELP = "help"
+
+
+class View(StrEnum):
+    ORBIT = "orbit"
+    OPERATOR = "operator"
+    TOP = "top"
+    WRIST = "wrist"
+    GROUND = "ground"
+
+
+class Page(StrEnum):
+    MOVE = "Move"
+    WAYPOINTS = "Waypoints"
+    JOB = "Job"
+    SITE = "Site"
+    ARMS = "Arms"
+
+
+@dataclass(frozen=True)
+class ChooseArm:
+    index: int
+
+
+@dataclass(frozen=True)
+class ChooseWaypoint:
+    index: int
+
+
+Action = Command | Do | View | Page | JogFrame | ChooseArm | ChooseWaypoint

@@ -1,0 +1,101 @@
+"""The binding table in config/bindings.yaml, and the help that is generated from it."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from panda3d.core import ButtonHandle, ButtonRegistry
+from pydantic import AfterValidator, Field, model_validator
+
+from game.scenario.files import Document, Schema
+from game.view.actions import Do
+from game.view.panels import Heading, Panel, Row, Value
+
+_SPOKEN = {
+    "escape": "Esc",
+    "arrow_up": "↑",
+    "arrow_down": "↓",
+    "lshoulder": "LB",
+    "rshoulder": "RB",
+    "lstick": "left stick in",
+    "left_x": "left stick ↔",
+    "left_y": "left stick ↕",
+    "right_x": "right stick ↔",
+    "right_y": "right stick ↕",
+    "dpad_up": "↑",
+    "dpad_down": "↓",
+    "dpad_left": "←",
+    "dpad_right": "→",
+}
+_MOUSE = (("Turn the view", "Drag"), ("Shift the view", "Right drag"), ("Zoom", "Wheel"))
+
+
+def _known(name: str) -> str:
+    if ButtonRegistry.ptr().find_button(name) == ButtonHandle.none():
+        raise ValueError(f"there is no key or button '{name}'")
+    return name
+
+
+ButtonName = Annotated[str, AfterValidator(_known)]
+
+
+class Binding(Schema):
+    do: Do
+    keys: tuple[ButtonName, ...] = ()
+    buttons: tuple[ButtonName, ...] = ()
+    help: str
+
+
+class JogAxis(Schema):
+    keys: tuple[ButtonName, ButtonName]
+    buttons: tuple[ButtonName, ButtonName] | tuple[()] = ()
+    stick: Literal["left_x", "left_y", "right_x", "right_y"] | None = None
+    inverted: bool = False
+    help: str
+
+
+class Bindings(Schema):
+    groups: dict[str, tuple[Binding, ...]]
+    jog: Annotated[tuple[JogAxis, ...], Field(min_length=6, max_length=6)]
+
+    @model_validator(mode="after")
+    def _unambiguous(self) -> Self:
+        names = [name for row in self.table() for name in (*row.keys, *row.buttons)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"'{twice[0]}' is bound twice")
+        if not any(row.do is Do.STOP and row.keys for row in self.rows()):
+            raise ValueError("'stop' must have a key")
+        return self
+
+    def rows(self) -> list[Binding]:
+        return [row for group in self.groups.values() for row in group]
+
+    def table(self) -> list[Binding | JogAxis]:
+        return [*self.rows(), *self.jog]
+
+    def by_name(self) -> dict[str, Do]:
+        return {name: row.do for row in self.rows() for name in (*row.keys, *row.buttons)}
+
+    def key_for(self, do: Do) -> str:
+        return next((spoken(key) for row in self.rows() if row.do is do for key in row.keys), "")
+
+    def help(self) -> tuple[Panel, ...]:
+        """Return one panel for each group, then one for jogging and one for the mouse."""
+        groups: dict[str, Sequence[Binding | JogAxis]] = {**self.groups, "Jogging": self.jog}
+        panels = [Panel((Heading(name), *map(_explained, rows))) for name, rows in groups.items()]
+        return (*panels, Panel((Heading("Mouse"), *(Value(what, how) for what, how in _MOUSE))))
+
+
+def load_bindings(path: Path | None = None) -> Bindings:
+    return Document(path or Path(str(files("game.config") / "bindings.yaml"))).read(Bindings)
+
+
+def spoken(name: str) -> str:
+    return _SPOKEN.get(name, name.removeprefix("face_").replace("_", " ").capitalize())
+
+
+def _explained(row: Binding | JogAxis) -> Row:
+    pad = [*row.buttons, row.stick] if isinstance(row, JogAxis) and row.stick else row.buttons
+    keys = " / ".join(map(spoken, row.keys))
+    return Value(row.help, "  ·  ".join(filter(None, [keys, "pad " + " / ".join(map(spoken, pad)) if pad else ""])))

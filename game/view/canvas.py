@@ -1,0 +1,157 @@
+"""Flat drawing in pixels, with Y down. A finished canvas takes one draw call for its shapes and one for each font."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib
+
+from game.modelling.materials import rgb
+from game.view.convert import Node, rgba, triangles
+
+_CORNER_ANGLES = [quarter * math.pi / 2 + step * math.pi / 6 for quarter in range(4) for step in range(4)]
+_CORNER_ARCS = np.column_stack([np.cos(_CORNER_ANGLES), np.sin(_CORNER_ANGLES)])
+_CORNER_SIDES = np.repeat([(1, 1), (-1, 1), (-1, -1), (1, -1)], 4, axis=0)
+_FAN = np.array([(0, corner, corner + 1) for corner in range(1, 15)])
+
+
+class Font(Enum):
+    BODY = ("DejaVuSans", 13)
+    STRONG = ("DejaVuSans-Bold", 12)
+    LARGE = ("DejaVuSans-Bold", 20)
+
+    @property
+    def size(self) -> int:
+        return self.value[1]
+
+
+@dataclass(frozen=True)
+class Rect:
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def inset(self, x: float, y: float) -> "Rect":
+        return Rect(self.x + x, self.y + y, self.width - 2 * x, self.height - 2 * y)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._boxes: list[tuple[float, ...]] = []
+        self._texts: list[tuple[str, Font, str, int, int]] = []
+
+    def box(self, rect: Rect, colour: str, radius: float = 0, opacity: float = 1) -> None:
+        self._boxes.append((*rect.centre, rect.width / 2, rect.height / 2, radius, *_colour(colour), opacity))
+
+    def text(self, text: str, within: Rect, colour: str, font: Font = Font.BODY, align: float = 0) -> None:
+        """Write one line, cut to fit, halfway down a rectangle. `align` runs from 0, left, to 1, right."""
+        line = shortened(text, within.width, font)
+        x = within.x + align * (within.width - width_of(line, font))
+        self._texts.append((line, font, colour, round(x), round(within.centre[1] + 0.33 * font.size)))
+
+    def node(self) -> Node:
+        root: Node = NodePath("canvas")
+        if self._boxes:
+            boxes = np.array(self._boxes)[:, None]
+            radii = boxes[..., 4:5]
+            x, y = (boxes[..., :2] + _CORNER_SIDES * (boxes[..., 2:4] - radii) + _CORNER_ARCS * radii).reshape(-1, 2).T
+            fans = _FAN + 16 * np.arange(len(boxes))[:, None, None]
+            shapes = triangles(fans, np.column_stack([x, 0 * x, -y]), color=np.repeat(boxes[:, 0, 5:], 16, axis=0))
+            if boxes[..., -1].min() < 1:
+                shapes.set_transparency(TransparencyAttrib.M_alpha)
+            shapes.reparent_to(root)
+        words = root.attach_new_node("words")
+        for line, font, colour, left, baseline in self._texts:
+            _lettering(line, font, colour).copy_to(words).set_pos(left, 0, -baseline)
+        words.flatten_strong()
+        return root
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, font: Font = Font.BODY) -> float:
+    return _typesetter(font).calc_width(_printable(text)) * font.size
+
+
+def shortened(text: str, width: float, font: Font) -> str:
+    if width_of(text, font) <= width + 0.5:
+        return text
+    return text[: _fitting(text, width - width_of("…", font), font)].rstrip() + "…"
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, width: float, most_lines: int = 8) -> tuple[str, ...]:
+    """Break text at spaces, or inside a word that is too long. Whatever is left over ends the last line."""
+    lines: list[str] = []
+    rest = " ".join(text.split())
+    while len(lines) < most_lines - 1 and (fits := max(1, _fitting(rest, width, Font.BODY))) < len(rest):
+        space = rest.rfind(" ", 1, fits + 1)
+        end = space if space > 0 else fits
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return (*lines, rest)
+
+
+def _fitting(text: str, width: float, font: Font) -> int:
+    for count, letter in enumerate(text):
+        width -= width_of(letter, font)
+        if width < -0.5:
+            return count
+    return len(text)
+
+
+def _printable(text: str) -> str:
+    """Panda3D reads some control characters as markup, and users' text has to stay text."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+@cache
+def _colour(colour: str) -> tuple[float, ...]:
+    return tuple(rgb(colour).tolist())
+
+
+@lru_cache(maxsize=1024)
+def _lettering(text: str, font: Font, colour: str) -> Node:
+    typesetter = _typesetter(font)
+    typesetter.set_text(_printable(text))
+    typesetter.set_text_color(rgba(rgb(colour)))
+    lettering: Node = NodePath("line")
+    lettering.attach_new_node(typesetter.generate()).set_scale(font.size)
+    lettering.flatten_strong()
+    return lettering
+
+
+@cache
+def _typesetter(font: Font) -> TextNode:
+    """Glyphs are rendered at twice their size on the screen, which keeps them crisp and evenly spaced."""
+    matplotlib = find_spec("matplotlib")  # Importing it would take half a second.
+    assert matplotlib is not None and matplotlib.origin is not None
+    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{font.value[0]}.ttf"
+    face = DynamicTextFont(Filename.from_os_specific(str(path)))
+    face.set_pixels_per_unit(2 * font.size)
+    face.set_scale_factor(1)
+    face.set_native_antialias(True)
+    face.set_minfilter(SamplerState.FT_linear)
+    face.set_magfilter(SamplerState.FT_linear)
+    typesetter = TextNode("text")
+    typesetter.set_font(face)
+    return typesetter

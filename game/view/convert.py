@@ -1,0 +1,93 @@
+"""The one place where our arrays become Panda3D's objects, and back."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d.core import (
+    ColorAttrib,
+    Geom,
+    GeomEnums,
+    GeomLinestrips,
+    GeomNode,
+    GeomPrimitive,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    LColor,
+    LMatrix4f,
+    LPoint3f,
+    NodePath,
+    RenderState,
+)
+
+from game.arrays import Floats
+
+Node: TypeAlias = "NodePath[Any]"
+Kind = TypeVar("Kind")
+
+_COLUMNS: dict[str, tuple[int, Any]] = {
+    "vertex": (3, GeomEnums.C_point),
+    "normal": (3, GeomEnums.C_normal),
+    "color": (4, GeomEnums.C_color),
+    "texcoord": (2, GeomEnums.C_texcoord),
+}
+
+
+def matrix(a_T_b: Floats) -> LMatrix4f:
+    """Panda3D's matrices act on row vectors."""
+    return LMatrix4f(*a_T_b.T.ravel().tolist())
+
+
+def point(xyz: ArrayLike) -> LPoint3f:
+    return LPoint3f(*np.asarray(xyz, dtype=float).tolist())
+
+
+def rgba(rgb: ArrayLike, opacity: float = 1.0) -> LColor:
+    return LColor(point(rgb), opacity)
+
+
+def triangles(indices: ArrayLike, vertex: Floats, **columns: ArrayLike) -> Node:
+    """Make a node that is one draw call. A column (`normal`, `color`, `texcoord`) has one row, or one per vertex."""
+    primitive = GeomTriangles(GeomEnums.UH_static)
+    primitive.set_index_type(GeomEnums.NT_uint32)
+    primitive.modify_vertices().modify_handle().set_data(np.asarray(indices, dtype=np.uint32).tobytes())
+    return _node(primitive, {"vertex": vertex, **columns})
+
+
+def polylines(lines: Floats, color: ArrayLike) -> Node:
+    """Make one draw call of lines, shaped (lines, points, 3), with colours that broadcast to (lines, points, 4)."""
+    primitive = GeomLinestrips(GeomEnums.UH_static)
+    for _ in lines:
+        primitive.add_next_vertices(lines.shape[1])
+        primitive.close_primitive()
+    colours = np.broadcast_to(color, (*lines.shape[:2], 4))
+    return _node(primitive, {"vertex": lines.reshape(-1, 3), "color": colours.reshape(-1, 4)})
+
+
+def nodes_under(root: Node, kind: type[Kind]) -> list[Kind]:
+    return [node for path in root.find_all_matches("**") if isinstance(node := path.node(), kind)]
+
+
+def column(geom: Geom, name: str) -> Floats:
+    """Read a column of float32 from a geom."""
+    data = geom.get_vertex_data()
+    layout, array = data.format.get_column(name), data.get_array(data.format.get_array_with(name))
+    rows = np.frombuffer(array.get_handle().get_data(), np.float32).reshape(data.get_num_rows(), -1)
+    first = layout.get_start() // rows.itemsize
+    return rows[:, first : first + layout.get_num_components()].astype(float)
+
+
+def _node(primitive: GeomPrimitive, columns: dict[str, ArrayLike]) -> Node:
+    layout, count, table = GeomVertexArrayFormat(), len(np.asarray(columns["vertex"])), []
+    for name, values in columns.items():
+        width, contents = _COLUMNS[name]
+        layout.add_column(name, width, GeomEnums.NT_float32, contents)
+        table.append(np.broadcast_to(values, (count, width)))
+    data = GeomVertexData("", GeomVertexFormat.register_format(GeomVertexFormat(layout)), GeomEnums.UH_static)
+    data.modify_array(0).modify_handle().set_data(np.hstack(table, dtype=np.float32).tobytes())
+    geom, node = Geom(data), GeomNode("mesh")
+    geom.add_primitive(primitive)
+    node.add_geom(geom, RenderState.make(ColorAttrib.make_vertex()))
+    return NodePath(node)

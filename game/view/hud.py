@@ -1,0 +1,124 @@
+"""Where the dashboard lies in a desktop window."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from game.view import theme
+from game.view.canvas import Font, Rect
+from game.view.convert import Node
+from game.view.panels import Dashboard, Notice, Panel
+from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of, notice_size
+from game.view.theme import Tone
+
+BAR_HEIGHT = 46
+SIDE_WIDTH = 320
+PLOTS_HEIGHT = 168
+NOTICE_WIDTH = 660
+HELP_COLUMN = 420
+
+
+class Layer:
+    """A sheet that is drawn again only when what it shows has changed."""
+
+    def __init__(self, parent: Node) -> None:
+        self.sheet = Sheet()
+        self._root = parent.attach_new_node("layer")
+        self._shown: object = None
+
+    def show(self, content: object, hovered: Hotspot | None, paint: Callable[[Sheet], None]) -> None:
+        own = next((spot.rect for spot in self.sheet.hotspots if hovered and spot.rect == hovered.rect), None)
+        if self._shown != (content, own, self.sheet.scroll):
+            self.sheet = Sheet(own, self.sheet.scroll)
+            paint(self.sheet)
+            self._shown = content, own, self.sheet.scroll
+            self._root.get_children().detach()
+            self.sheet.canvas.node().reparent_to(self._root)
+
+
+class Hud:
+    def __init__(self, parent: Node) -> None:
+        self._layers = self._bar, self._clearance, self._page, self._notices, self._help = [
+            Layer(parent) for _ in range(5)
+        ]
+        self._tabs: object = None
+
+    def hotspot_at(self, x: float, y: float) -> Hotspot | None:
+        sheet = self._sheet_at(x, y)
+        return next((spot for spot in sheet.hotspots if spot.rect.holds(x, y)), None) if sheet else None
+
+    def hotspots(self) -> list[Hotspot]:
+        return [spot for layer in self._layers for spot in layer.sheet.hotspots]
+
+    def covers(self, x: float, y: float) -> bool:
+        return self._sheet_at(x, y) is not None
+
+    def scroll(self, entries: int) -> None:
+        self._page.sheet.scroll += entries
+
+    def draw(self, board: Dashboard, window: Rect, site: Rect, hovered: Hotspot | None, flash: bool) -> None:
+        bar = replace(window, height=BAR_HEIGHT)
+        upper = Rect(0, BAR_HEIGHT, SIDE_WIDTH, height_of(board.clearance, SIDE_WIDTH - 2 * PADDING) + 3 * GAP)
+        lower = Rect(0, upper.bottom, SIDE_WIDTH, window.bottom - upper.bottom)
+        if self._tabs != board.page.rows[0]:
+            self._tabs, self._page.sheet.scroll = board.page.rows[0], 0
+        alarm = flash and any(notice.is_alarm for notice in board.alarms)
+        self._bar.show((board.bar, bar), hovered, lambda sheet: sheet.status_bar(board.bar, bar))
+        self._clearance.show((board.clearance, upper), None, lambda sheet: _side(sheet, board.clearance, upper))
+        self._page.show((board.page, lower), hovered, lambda sheet: _side(sheet, board.page, lower))
+        content = board.alarms, board.notices, site, alarm
+        self._notices.show(content, hovered, lambda sheet: _notices(sheet, board, site, alarm))
+        below = replace(site, height=window.bottom - site.y)
+        self._help.show((board.help, below), None, lambda sheet: _help(sheet, board.help, below))
+
+    def _sheet_at(self, x: float, y: float) -> Sheet | None:
+        sheets = (layer.sheet for layer in reversed(self._layers))
+        return next((sheet for sheet in sheets if any(rect.holds(x, y) for rect in sheet.covered)), None)
+
+
+def areas(window: Rect, with_plots: bool) -> tuple[Rect, Rect]:
+    """Return the areas of the site and of the plots."""
+    width, plots = window.width - SIDE_WIDTH, PLOTS_HEIGHT * with_plots
+    site = Rect(SIDE_WIDTH, BAR_HEIGHT, width, window.height - BAR_HEIGHT - plots)
+    return site, Rect(SIDE_WIDTH, site.bottom, width, plots)
+
+
+def _side(sheet: Sheet, panel: Panel, rect: Rect) -> None:
+    sheet.backing(rect, theme.SURFACE)
+    sheet.canvas.box(replace(rect, height=1), theme.RULE)
+    sheet.panel(panel, rect.inset(PADDING, GAP + 2))
+
+
+def _notices(sheet: Sheet, board: Dashboard, site: Rect, framed: bool) -> None:
+    if framed:
+        thick = 8
+        for x, y in ((site.x, site.y), (site.right - thick, site.bottom - thick)):
+            sheet.canvas.box(replace(site, x=x, width=thick), theme.ALARM)
+            sheet.canvas.box(replace(site, y=y, height=thick), theme.ALARM)
+
+    def stack(notices: Sequence[Notice], y: float, downwards: bool) -> None:
+        for notice in notices:
+            width, height = notice_size(notice, min(NOTICE_WIDTH, site.width - 2 * PADDING))
+            sheet.notice(notice, Rect(round(site.centre[0] - width / 2), y - height * (not downwards), width, height))
+            y += (height + GAP) * (1 if downwards else -1)
+
+    stack(board.alarms, site.y + PADDING, True)
+    stack(board.notices[::-1], site.bottom - PADDING, False)
+
+
+def _help(sheet: Sheet, panels: Sequence[Panel], site: Rect) -> None:
+    """Two columns, each filled with the next panel while it is the shorter."""
+    if not panels:
+        return
+    width = min(HELP_COLUMN, (site.width - 8 * PADDING) / 2)
+    heights, places = [0.0, 0.0], []
+    for panel in panels:
+        column = heights.index(min(heights))
+        places.append(Rect(column * (width + 2 * PADDING), heights[column], width, height_of(panel, width)))
+        heights[column] += places[-1].height + GAP
+    size = 2 * width + 6 * PADDING, max(heights) + 5 * PADDING
+    card = Rect(round(site.centre[0] - size[0] / 2), max(round(site.centre[1] - size[1] / 2), site.y), *size)
+    sheet.backing(card, theme.SURFACE, 8)
+    title = Rect(card.x + 2 * PADDING, card.y + PADDING, card.width, 30)
+    sheet.canvas.text("Controls", title, Tone.PLAIN.value, Font.LARGE)
+    for panel, place in zip(panels, places, strict=True):
+        sheet.panel(panel, replace(place, x=title.x + place.x, y=title.bottom + GAP + place.y))

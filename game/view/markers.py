@@ -1,0 +1,141 @@
+"""Lines drawn over the site: gaps, fault paths, a planned path, tool force and the pen's trace."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from panda3d.core import RenderModeAttrib
+
+from game.arrays import Floats
+from game.control.snapshot import Preview, Snapshot
+from game.kinematics.frames import pose_along, transformed
+from game.modelling.materials import rgb
+from game.safety.events import Gap, Hazard
+from game.view import theme
+from game.view.convert import Node, polylines
+from game.view.dashboard import tone_of
+from game.view.labels import Label
+from game.view.shading import Shading, switch_lighting_off
+from game.view.theme import Tone
+from game.view.wording import length
+
+METRES_PER_NEWTON = 0.005
+LEAST_FORCE, LONGEST_ARROW = 3.0, 0.8
+PEN_STEP = 0.001
+SPARE_SCALE = (0.0, 0.05, 0.15)
+"""Metres to spare at which a planned path is red, amber and green."""
+
+
+class Stroke:
+    """Line segments with a dark edge, so that they show on any background."""
+
+    def __init__(self, parent: Node, shading: Shading, width: float, on_top: bool = True) -> None:
+        self._root = parent.attach_new_node("stroke")
+        self._shading, self._width, self._on_top = shading, width, on_top
+        self._drawn = b""
+        switch_lighting_off(self._root)
+        if on_top:
+            self._root.set_bin("unsorted", 0)
+            self._root.set_depth_test(False)
+            self._root.set_depth_write(False)
+
+    def draw(self, segments: Sequence[Floats] | Floats, colours: Sequence[Floats] | Floats) -> None:
+        """Take segments shaped (n, 2, 3), and one colour or one for each."""
+        lines, paint = np.reshape(segments, (-1, 2, 3)), np.reshape(colours, (-1, 1, 3))
+        if (wanted := lines.tobytes() + paint.tobytes()) == self._drawn:
+            return
+        self._drawn = wanted
+        self._root.get_children().detach()
+        passes = [(self._width + 2.5, rgb(theme.INK)[None, None])] * self._on_top + [(self._width, paint)]
+        for width, colour in passes if len(lines) else ():
+            node = polylines(lines, np.concatenate([self._shading.unlit(colour), np.ones((len(colour), 1, 1))], -1))
+            node.set_render_mode(RenderModeAttrib.M_unchanged, width)
+            node.reparent_to(self._root)
+
+
+class Markers:
+    def __init__(self, world: Node, shading: Shading) -> None:
+        self._trace = Stroke(world, shading, 3, on_top=False)
+        self._path, self._gaps, self._forces, self._faults = (Stroke(world, shading, width) for width in (4, 2, 3, 5))
+        self.trace = np.empty((0, 2, 3))
+        self._pen: Floats | None = None
+        self._steps_done = 0
+
+    def draw(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> list[Label]:
+        """Draw the lines, and return their labels."""
+        self._draw_trace(snapshot)
+        self._draw_path(snapshot.preview)
+        paths = [hazard for hazard in hazards if len(hazard.path) > 1 or hazard.kind.is_fault][:1]
+        colour = theme.WHITE if paths and paths[0].kind.is_fault else Tone.CAUTION.value
+        self._faults.draw(
+            [np.array(ends) for hazard in paths for ends in pairwise(route(snapshot, hazard))], rgb(colour)
+        )
+        return [*self._draw_gaps(snapshot), *self._draw_forces(snapshot)]
+
+    def _draw_gaps(self, snapshot: Snapshot) -> list[Label]:
+        """The nearest gap, and the tightest if that is another one and nearly used up."""
+        nearest, tightest = snapshot.nearest, snapshot.tightest
+        gaps = [nearest] if nearest else []
+        if nearest and tightest and tone_of(tightest) is not Tone.GOOD and tightest.part != nearest.part:
+            gaps.append(tightest)
+        gaps = [gap for gap in gaps if gap.metres > 1e-4 and not any(arm.stale for arm in snapshot.arms)]
+        ends = [(gap.on_limb, gap.on_part) for gap in gaps]
+        lines = [np.vstack([_arrow(one, other, 0.025), _arrow(other, one, 0.025)]) for one, other in ends]
+        colours = [rgb(tone_of(gap).value) for gap, own in zip(gaps, lines, strict=True) for _ in own]
+        self._gaps.draw(lines, colours)
+        return [Label(length(gap.metres), (gap.on_limb + gap.on_part) / 2, tone_of(gap).value) for gap in gaps]
+
+    def _draw_forces(self, snapshot: Snapshot) -> list[Label]:
+        arrows, labels = [], []
+        for index, (arm, state) in enumerate(zip(snapshot.site.arms, snapshot.arms, strict=True)):
+            if LEAST_FORCE < (newtons := math.hypot(*state.force[:3])) < math.inf and not state.stale:
+                tip = snapshot.site.tip_pose(index, snapshot.q)[:3, 3]
+                end = tip + arm.world_T_base[:3, :3] @ state.force[:3] * min(METRES_PER_NEWTON, LONGEST_ARROW / newtons)
+                arrows.append(_arrow(tip, end, 0.04))
+                labels.append(Label(f"{newtons:.0f} N", end, Tone.ACCENT.value))
+        self._forces.draw(arrows, rgb(Tone.ACCENT.value))
+        return labels
+
+    def _draw_path(self, preview: Preview | None) -> None:
+        if preview is None:
+            self._path.draw([], [])
+            return
+        spare = np.minimum(preview.clearance[:-1], preview.clearance[1:])
+        scale = np.array([rgb(colour) for colour in (theme.ALARM, Tone.CAUTION.value, Tone.GOOD.value)])
+        colours = np.column_stack([np.interp(spare, SPARE_SCALE, channel) for channel in scale.T])
+        segments = [np.stack([path[:-1], path[1:]], axis=1) for path in preview.tip_paths]
+        self._path.draw(segments, [colours] * len(segments))
+
+    def _draw_trace(self, snapshot: Snapshot) -> None:
+        if snapshot.job.done < self._steps_done:
+            self.trace = self.trace[:0]
+        self._steps_done = snapshot.job.done
+        tip = None if snapshot.pen is None else snapshot.site.tip_pose(snapshot.pen, snapshot.q)[:3, 3]
+        if tip is None or self._pen is None:
+            self._pen = tip
+        elif math.dist(tip, self._pen) > PEN_STEP:
+            self.trace, self._pen = np.concatenate([self.trace, [[self._pen, tip]]]), tip
+        self._trace.draw(self.trace, rgb(theme.PEN))
+
+
+def route(snapshot: Snapshot, hazard: Hazard) -> Iterator[Floats]:
+    """Yield the points of a fault's path: across each gap, and along the arms in between."""
+    limbs = snapshot.site.geometry.limbs
+    middles = snapshot.site.geometry.limb_ends(snapshot.q[None])[0].mean(axis=1)
+
+    def from_base(gap: Gap) -> list[int]:
+        arm = None if gap.arm is None else snapshot.site.scenario.arm_index(gap.arm)
+        return [k for k, limb in enumerate(limbs[: gap.limb]) if limb.arm == arm and limb.moves and not limb.standing]
+
+    yield from (hazard.path[0].on_part, hazard.path[0].on_limb)
+    for one, other in pairwise(hazard.path):
+        down, up = from_base(one), from_base(other)
+        yield from middles[[k for k in reversed(down) if k not in up] + [k for k in up if k not in down]]
+        yield from (other.on_limb, other.on_part)
+
+
+def _arrow(start: Floats, end: Floats, head: float) -> Floats:
+    head = min(head, math.dist(start, end) / 3)
+    barbs = head * np.array([(0.35, 0, -1), (-0.35, 0, -1), (0, 0.35, -1), (0, -0.35, -1)])
+    return np.array([(tail, end) for tail in (start, *transformed(pose_along(end, end - start), barbs))])

@@ -1,0 +1,120 @@
+"""What a panel holds, as data. Nothing here says where or how it is drawn."""
+
+from dataclasses import dataclass
+
+from game.control.commands import MoveJoint
+from game.view.actions import Action
+from game.view.theme import Tone
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Tone = Tone.DIM
+
+
+@dataclass(frozen=True)
+class Value:
+    label: str
+    text: str
+    tone: Tone = Tone.PLAIN
+    large: bool = False
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: Action
+    chosen: bool = False
+    enabled: bool = True
+    urgent: bool = False
+
+
+@dataclass(frozen=True)
+class Buttons:
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Dragging it sends `action` with its angle replaced."""
+
+    label: str
+    text: str
+    value: float
+    low: float
+    high: float
+    action: MoveJoint
+    colour: str
+    enabled: bool = True
+
+    @property
+    def share(self) -> float:
+        return min(max((self.value - self.low) / (self.high - self.low), 0), 1)
+
+
+@dataclass(frozen=True)
+class Entry:
+    mark: str
+    text: str
+    tone: Tone = Tone.PLAIN
+    action: Action | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Takes the room that is left, and scrolls to keep the `chosen` entry in sight."""
+
+    entries: tuple[Entry, ...]
+    chosen: int | None = None
+
+
+Row = Heading | Text | Value | Buttons | Slider | Listing
+
+
+@dataclass(frozen=True)
+class Panel:
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message over the site."""
+
+    text: str
+    tone: Tone = Tone.PLAIN
+    title: str = ""
+    buttons: tuple[Button, ...] = ()
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.tone is Tone.DANGER and bool(self.title)
+
+
+@dataclass(frozen=True)
+class StatusBar:
+    title: str
+    states: tuple[Text, ...]
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    """Everything that the operator reads and presses."""
+
+    bar: StatusBar
+    clearance: Panel
+    page: Panel
+    alarms: tuple[Notice, ...]
+    notices: tuple[Notice, ...]
+    help: tuple[Panel, ...]
+
+
+def buttons(*row: Button) -> Buttons:
+    return Buttons(row)

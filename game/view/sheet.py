@@ -1,0 +1,203 @@
+"""Panels laid out on a flat sheet, with the places on it that can be pressed."""
+
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from game.view import theme
+from game.view.actions import Action
+from game.view.canvas import Canvas, Font, Rect, width_of, wrapped
+from game.view.panels import (
+    Button,
+    Buttons,
+    Entry,
+    Heading,
+    Listing,
+    Notice,
+    Panel,
+    Row,
+    Slider,
+    StatusBar,
+    Text,
+    Value,
+)
+from game.view.theme import Tone
+
+PADDING = 14
+GAP = 6
+LINE = 19
+BUTTON = 28
+ENTRY = 24
+SLIDER = 27
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    rect: Rect
+    control: Button | Slider | Entry
+
+    def action(self, x: float) -> Action | None:
+        if isinstance(slider := self.control, Slider):
+            share = min(max((x - self.rect.x) / self.rect.width, 0), 1)
+            return replace(slider.action, angle=slider.low + share * (slider.high - slider.low))
+        return self.control.action
+
+
+class Sheet:
+    def __init__(self, hovered: Rect | None = None, scroll: int = 0) -> None:
+        self.canvas = Canvas()
+        self.hotspots: list[Hotspot] = []
+        self.covered: list[Rect] = []
+        self.scroll = scroll
+        """Entries by which a listing is scrolled from its chosen one. Drawing a listing holds this in range."""
+        self._hovered = hovered
+
+    def backing(self, rect: Rect, colour: str, radius: float = 0) -> None:
+        self.canvas.box(rect, colour, radius)
+        self.covered.append(rect)
+
+    def status_bar(self, bar: StatusBar, rect: Rect) -> None:
+        self.backing(rect, theme.BAR)
+        line = rect.inset(PADDING, (rect.height - BUTTON) / 2)
+        right = line.right
+        for button in reversed(bar.buttons):
+            width = width_of(button.label, Font.STRONG if button.urgent else Font.BODY) + (44 if button.urgent else 18)
+            self._button(button, replace(line, x=right - width, width=width))
+            right -= width + (PADDING if button.urgent else 4)
+        self.canvas.text("Liveline", line, Tone.PLAIN.value, Font.LARGE)
+        left = line.x + width_of("Liveline", Font.LARGE) + 12
+        chips = [width_of(state.text, Font.STRONG) + 20 for state in bar.states]
+        room = min(width_of(bar.title), max(right - left - sum(chips) - GAP * len(chips) - 2 * PADDING, 40))
+        self.canvas.text(bar.title, Rect(left, line.y + 2, room, line.height), Tone.DIM.value)
+        left += room + PADDING
+        for state, width in zip(bar.states, chips, strict=True):
+            chip, loud = Rect(left, line.y + 3, width, line.height - 6), state.tone in (Tone.CAUTION, Tone.DANGER)
+            self.canvas.box(chip, state.tone.value if loud else theme.SURFACE, chip.height / 2)
+            self.canvas.text(state.text, chip, theme.INK if loud else state.tone.value, Font.STRONG, 0.5)
+            left += width + GAP
+
+    def panel(self, panel: Panel, rect: Rect) -> None:
+        spare = rect.height - height_of(panel, rect.width)
+        y = rect.y
+        for row in panel.rows:
+            height = spare if isinstance(row, Listing) else _row_height(row, rect.width)
+            self._row(row, Rect(rect.x, y, rect.width, height))
+            y += height
+
+    def notice(self, notice: Notice, rect: Rect) -> None:
+        alarm = notice.is_alarm
+        self.backing(rect, theme.ALARM if alarm else theme.BAR, 6)
+        if not alarm:
+            self.canvas.box(Rect(rect.x + 6, rect.y + 8, 3, rect.height - 16), notice.tone.value, 1)
+        line = Rect(rect.x + PADDING + GAP, rect.y + 9, rect.width - 2 * PADDING - GAP, LINE)
+        if notice.title:
+            heading = replace(line, height=30 if alarm else LINE + 2)
+            colour, font = (theme.WHITE, Font.LARGE) if alarm else (notice.tone.value, Font.STRONG)
+            self.canvas.text(notice.title, heading, colour, font, 0.5 * alarm)
+            line = replace(line, y=heading.bottom)
+        for text in wrapped(notice.text, line.width):
+            self.canvas.text(text, line, theme.WHITE if alarm else Tone.PLAIN.value, align=0.5 * alarm)
+            line = replace(line, y=line.bottom)
+        if notice.buttons:
+            self._row(Buttons(notice.buttons), replace(line, y=line.y + GAP, height=BUTTON + GAP))
+
+    def _row(self, row: Row, rect: Rect) -> None:
+        match row:
+            case Heading():
+                self.canvas.text(row.text.upper(), replace(rect, y=rect.y + 2), Tone.DIM.value, Font.STRONG)
+                used = width_of(row.text.upper(), Font.STRONG) + 10
+                self.canvas.box(
+                    Rect(rect.x + used, round(rect.centre[1]) + 2, max(rect.width - used, 0), 1), theme.RULE
+                )
+            case Text():
+                for number, line in enumerate(wrapped(row.text, rect.width)):
+                    self.canvas.text(line, Rect(rect.x, rect.y + number * LINE, rect.width, LINE), row.tone.value)
+            case Value():
+                self.canvas.text(row.label, rect, Tone.DIM.value)
+                used = width_of(row.label) + 12
+                rest = replace(rect, x=rect.x + used, width=rect.width - used)
+                self.canvas.text(row.text, rest, row.tone.value, Font.LARGE if row.large else Font.BODY, 1)
+            case Buttons():
+                widths = [width_of(button.label) for button in row.buttons]
+                spare, x = (rect.width + 4 - sum(widths)) / len(widths), rect.x
+                for button, width in zip(row.buttons, widths, strict=True):
+                    self._button(button, Rect(round(x), rect.y + GAP / 2, round(width + spare - 4), BUTTON))
+                    x += width + spare
+            case Slider():
+                self._slider(row, rect)
+            case Listing():
+                self._listing(row, rect.inset(0, GAP / 2))
+            case _:
+                assert_never(row)
+
+    def _button(self, button: Button, rect: Rect) -> None:
+        idle = theme.HOVERED if rect == self._hovered else theme.RAISED
+        fill = theme.ALARM if button.urgent else theme.CHOSEN if button.chosen else idle
+        self.canvas.box(rect, fill if button.enabled else "#232c36", 4)
+        colour = theme.WHITE if button.urgent or button.chosen else Tone.PLAIN.value
+        font = Font.STRONG if button.urgent else Font.BODY
+        self.canvas.text(button.label, rect, colour if button.enabled else theme.FAINT, font, 0.5)
+        if button.enabled:
+            self.hotspots.append(Hotspot(rect, button))
+
+    def _slider(self, slider: Slider, rect: Rect) -> None:
+        self.canvas.text(slider.label, rect, Tone.DIM.value)
+        self.canvas.text(slider.text, rect, (Tone.PLAIN if slider.enabled else Tone.DIM).value, align=1)
+        track = Rect(rect.x + 72, rect.y, rect.width - 72 - 66, rect.height)
+        middle = round(track.centre[1])
+        knob = track.x + track.width * slider.share
+        colour = slider.colour if slider.enabled else theme.FAINT
+        self.canvas.box(Rect(track.x, middle - 2, track.width, 4), theme.HOVERED, 2)
+        self.canvas.box(Rect(min(knob, track.centre[0]), middle - 2, abs(knob - track.centre[0]), 4), colour)
+        self.canvas.box(Rect(knob - 6, middle - 6, 12, 12), colour, 6)
+        if slider.enabled:
+            self.hotspots.append(Hotspot(track, slider))
+
+    def _listing(self, listing: Listing, rect: Rect) -> None:
+        self.canvas.box(rect, theme.BAR, 4)
+        count, fit = len(listing.entries), max(int((rect.height - 4) // ENTRY), 1)
+        centred = min(max((listing.chosen or 0) - fit // 2, 0), max(count - fit, 0))
+        first = min(max(centred + self.scroll, 0), max(count - fit, 0))
+        self.scroll = first - centred
+        for place, entry in enumerate(listing.entries[first : first + fit]):
+            line = Rect(rect.x + 2, rect.y + 2 + place * ENTRY, rect.width - 10, ENTRY)
+            if first + place == listing.chosen or line == self._hovered:
+                self.canvas.box(line, theme.HOVERED if first + place == listing.chosen else theme.SURFACE, 3)
+            self.canvas.text(entry.mark, replace(line, width=26), entry.tone.value, align=1)
+            self.canvas.text(
+                entry.text, replace(line, x=line.x + 34, width=line.width - 42 - width_of(entry.note)), entry.tone.value
+            )
+            self.canvas.text(entry.note, line.inset(6, 0), Tone.DIM.value, align=1)
+            if entry.action is not None:
+                self.hotspots.append(Hotspot(line, entry))
+        if count > fit:
+            thumb = Rect(rect.right - 5, rect.y + rect.height * first / count, 3, rect.height * fit / count)
+            self.canvas.box(thumb, theme.FAINT, 1)
+
+
+def height_of(panel: Panel, width: float) -> float:
+    return sum(_row_height(row, width) for row in panel.rows)
+
+
+def notice_size(notice: Notice, widest: float) -> tuple[float, float]:
+    margins = 2 * PADDING + GAP
+    width = widest if notice.title else min(widest, width_of(notice.text) + margins + 2)
+    title = 0 if not notice.title else 30 if notice.is_alarm else LINE + 2
+    return width, 18 + title + LINE * len(wrapped(notice.text, width - margins)) + bool(notice.buttons) * (
+        BUTTON + 2 * GAP
+    )
+
+
+def _row_height(row: Row, width: float) -> float:
+    match row:
+        case Heading():
+            return 30
+        case Text():
+            return LINE * len(wrapped(row.text, width)) + 4
+        case Value():
+            return 30 if row.large else LINE + 2
+        case Buttons():
+            return BUTTON + GAP
+        case Slider():
+            return SLIDER
+        case Listing():
+            return 0

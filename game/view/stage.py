@@ -1,0 +1,142 @@
+"""The site and the robot as scene nodes, and lighting up their parts."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from panda3d.core import TransparencyAttrib
+
+from game.arrays import Floats
+from game.control.snapshot import Snapshot
+from game.kinematics.frames import transformed
+from game.modelling.materials import rgb
+from game.modelling.shapes import FINISHES, bare_surfaces, shape_surface
+from game.safety.worksite import Worksite
+from game.scenario.dimensions import Lead
+from game.scenario.parts import Finish, Part
+from game.scenario.shapes import capsule
+from game.view import theme
+from game.view.backdrop import add_backdrop
+from game.view.convert import Node, polylines
+from game.view.figure import Figure, Movables
+from game.view.library import Library
+from game.view.shading import CASTS_SHADOW, switch_lighting_off
+
+CELL = 8.0
+"""Installed parts within one cube of this size are drawn in one call."""
+HALO = 0.004
+REPLAY_PAUSE, REPLAY_SPEED = 2.5, 2.0
+
+
+class Stage:
+    def __init__(self, world: Node, library: Library, site: Worksite) -> None:
+        self._world, self._library = world, library
+        inventory = site.scenario.inventory
+        self._installed = {part.name: part for part in inventory.parts}
+        self._add_scenery(inventory.parts)
+        standing = [*inventory.parts, *inventory.platform]
+        casters = library.surfaces([look for part in standing for look in part.looks], fine=False)
+        add_backdrop(world, library, [*casters, *bare_surfaces(standing[:500])], ground_level(site))
+        self.figure = Figure(world, library, site)
+        self.ghost = Figure(world, library, site)
+        self.ghost.root.hide(CASTS_SHADOW)
+        self._tint(self.ghost.root, theme.GHOST, 0.55)
+        self._movables = Movables(world, library)
+        self._tethers = world.attach_new_node("held leads")
+        self._halos: dict[str, Node] = {}
+        self._site: Worksite | None = None
+        self._lit: dict[Node, tuple[str, float]] = {}
+        self._previewed: tuple[object, float] = None, 0.0
+
+    def pose(self, snapshot: Snapshot) -> Floats:
+        """Draw a snapshot, and return each arm's frames in the world."""
+        site = snapshot.site
+        if self._site is None or site.state is not self._site.state:
+            self._site = site
+            self.figure.dress(site.placements)
+            self.ghost.dress(site.placements)
+            free = (placed.part for placed in site.placements if placed.carrier is None)
+            self._movables.show(part for part in free if part.name not in self._installed)
+        frames: Floats = site.geometry.frames(snapshot.q[None])[0]
+        self.figure.pose(frames, snapshot.openings)
+        self._pose_ghost(snapshot)
+        self._tethers.get_children().detach()
+        for placed in site.placements:
+            if placed.tether and placed.lead and placed.carrier is not None:
+                wire = capsule(placed.tether[0], transformed(frames[placed.carrier, -1], placed.tether[1]), Lead.RADIUS)
+                self._library.node([shape_surface(wire, FINISHES[placed.lead.finish])]).reparent_to(self._tethers)
+        return frames
+
+    def light(self, parts: Mapping[str, str], arms: Mapping[int, str], stale: list[int]) -> None:
+        """Show these parts and whole arms in these colours, and stale arms as grey shadows of themselves."""
+        wanted = {self.figure.arms[arm]: (colour, 1.0) for arm, colour in arms.items()}
+        wanted |= {node: (colour, 1.0) for part, colour in parts.items() for node in self._nodes_of(part)}
+        wanted |= {self.figure.arms[arm]: (arms.get(arm, theme.STALE), 0.55) for arm in stale}
+        for name, halo in self._halos.items():
+            halo.show() if name in parts else halo.hide()
+        for node in self._lit.keys() - wanted.keys():
+            if not node.is_empty():
+                node.clear_material()
+                node.clear_color()
+                node.clear_transparency()
+        for node, look in wanted.items():
+            if self._lit.get(node) != look:
+                self._tint(node, *look)
+        self._lit = wanted
+
+    def _add_scenery(self, parts: list[Part]) -> None:
+        cells = defaultdict(list)
+        for part in parts:
+            centre = np.mean([piece.shape.axis()[:2] for piece in part.pieces], axis=(0, 1))
+            cells[bool(part.looks), *np.rint(centre / CELL)].append(part)
+        for group in cells.values():
+            looks = [look for part in group for look in part.looks]
+            self._library.model(looks, bare_surfaces(group)).reparent_to(self._world)
+        # From afar a wire is thinner than a pixel, and would break up without a line along its axis.
+        wires = [piece.shape.axis()[:2] for part in parts for piece in part.pieces if piece.finish is Finish.ALUMINIUM]
+        if wires:
+            axes = polylines(np.array(wires), (*self._library.shading.unlit(rgb(theme.STALE)), 1))
+            switch_lighting_off(axes)
+            axes.reparent_to(self._world)
+
+    def _nodes_of(self, name: str) -> list[Node]:
+        if name in self._movables.nodes:
+            return [self._movables.nodes[name], *self.figure.nodes_of(name)]
+        if name not in self._installed:
+            return self.figure.nodes_of(name)
+        if name not in self._halos:  # It is merged with its neighbours, so a slightly larger copy lights up.
+            part = self._installed[name]
+            skins = [
+                replace(each, points=each.points + each.normals * HALO / 2)
+                for each in self._library.surfaces(part.looks)
+            ]
+            self._halos[name] = self._library.node([*skins, *bare_surfaces([part], HALO)])
+            self._halos[name].reparent_to(self._world)
+        return [self._halos[name]]
+
+    def _tint(self, node: Node, colour: str, opacity: float) -> None:
+        node.set_material(self._library.shading.glow(rgb(colour), opacity), 1)
+        node.set_color((1, 1, 1, 1), 1)
+        node.set_transparency(TransparencyAttrib.M_alpha if opacity < 1 else TransparencyAttrib.M_none)
+
+    def _pose_ghost(self, snapshot: Snapshot) -> None:
+        q = snapshot.q if snapshot.ghost is None else snapshot.ghost
+        if preview := snapshot.preview:  # It waits at the goal, then shows the way there, over and over.
+            if self._previewed[0] is not preview:
+                self._previewed = preview, snapshot.time
+            duration = preview.trajectory.duration
+            t = (snapshot.time - self._previewed[1]) % (REPLAY_PAUSE + duration / REPLAY_SPEED) - REPLAY_PAUSE
+            q = preview.trajectory.position(duration if t < 0 else t * REPLAY_SPEED)
+        apart = np.abs(q - snapshot.q).reshape(-1, 6).max(axis=1) > 1e-3
+        for arm, shown in zip(self.ghost.arms, apart, strict=True):
+            arm.show() if shown else arm.hide()
+        if apart.any():
+            self.ghost.pose(snapshot.site.geometry.frames(q[None])[0], snapshot.openings)
+
+
+def ground_level(site: Worksite) -> float:
+    """Zero, unless a scenario puts things below it."""
+    heights = [end[2] for solid in site.solids if solid.arm is None for end in solid.shape.axis()[:2]]
+    lowest = min(*heights, *(arm.world_T_base[2, 3] for arm in site.arms), 0.0)
+    return float(lowest) - 0.1 if lowest < -1e-6 else 0.0
