@@ -26,9 +26,8 @@ def insulator(mesh: Mesh) -> None:
     if mesh.fine:
         with mesh.at((0, 0, neck + 0.014)):
             mesh.ring(m.ALUMINIUM, 0.032, 0.003)
-        for y in (-0.036, -0.03, 0.03, 0.036):  # the tie wire
-            with mesh.at((0, y, Insulator.HEIGHT), Y):
-                mesh.ring(m.ALUMINIUM, Conductor.RADIUS + 0.003, 0.002)
+        with mesh.at((0, 0, Insulator.HEIGHT), Y):  # the tie wire
+            mesh.disc(m.GALVANISED, Conductor.RADIUS + 0.003, -0.04, 0.04)
 
 
 def arrester(mesh: Mesh) -> None:

@@ -42,7 +42,7 @@ class Mesh:
 
     def circle(self, radius: float) -> Floats:
         """Return the corners of a unit circle in the XY plane, as many as one of this radius needs."""
-        sides = min(32, 4 * math.ceil(30 * math.sqrt(radius))) if self.fine else 12 if radius > 0.15 else 8
+        sides = min(24, 4 * math.ceil(20 * math.sqrt(radius))) if self.fine else 12 if radius > 0.15 else 8
         return polygon(sides)
 
     def skin(self, material: Material, outlines: ArrayLike, *, rounded: bool = True, capped: bool = True) -> None:
@@ -85,7 +85,7 @@ class Mesh:
 
     def wire(self, material: Material, path: ArrayLike, radius: float) -> None:
         points = np.asarray(path, dtype=float)
-        section, across, outlines = self.circle(radius / 3) * radius, X, []
+        section, across, outlines = self.circle(radius) * radius, X, []
         for point, tangent in zip(points, np.gradient(points, axis=0), strict=True):
             frame = pose_along(point, tangent, across)
             across = frame[:3, 0]
@@ -105,21 +105,21 @@ class Mesh:
 
     def arc(self, radius: float, from_deg: float, to_deg: float, height: float = 0.0) -> list[tuple[float, float]]:
         """Return a stretch of a sphere's profile, between two latitudes."""
-        steps = math.ceil(abs(to_deg - from_deg) / (18 if self.fine else 36))
+        steps = math.ceil(abs(to_deg - from_deg) / (23 if self.fine else 36))
         angles = np.radians(np.linspace(from_deg, to_deg, steps + 1))
         return [(radius * math.cos(angle), height + radius * math.sin(angle)) for angle in angles]
 
     def sheds(self, material: Material, core: float, radii: Sequence[float], low: float, high: float) -> None:
         """Add an insulator's body, with one shed for each radius. The sheds slope down to throw off rain."""
         pitch = (high - low) / len(radii)
-        fine = [(0, 0.0), (0.08, 0.2), (0.25, 0.27), (0.9, 0.14), (1, 0.2), (0.98, 0.31), (0.3, 0.64), (0.06, 0.82)]
+        fine = [(0, 0.2), (0.97, 0.14), (1, 0.29), (0.25, 0.66)]
         shed = fine if self.fine else [(0, 0.1), (1, 0.2)]
         profile = [
             (core + out * (radius - core), low + (number + up) * pitch)
             for number, radius in enumerate(radii)
             for out, up in shed
         ]
-        self.turn(material, [*profile, (core, high)] if self.fine else [(core, low), *profile, (core, high)])
+        self.turn(material, [(core, low), *profile, (core, high)])
 
 
 def polygon(sides: int) -> Floats:

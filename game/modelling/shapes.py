@@ -37,9 +37,11 @@ def shape_surface(shape: Shape, material: m.Material, grown: float = 0.0) -> Sur
         length = math.dist(shape.start, shape.end)
         frame = pose_along((shape.start + shape.end) / 2, shape.end - shape.start if length > 1e-9 else (0, 0, 1))
         size, radius = np.array([0, 0, length]), shape.radius + grown
-    normals, octants, triangles = _cut_ball(1 if radius == 0 else 2 if radius < 0.03 else 5)
-    points = transformed(frame, octants * size / 2 + normals * radius)
-    return Surface(material, points, normals @ frame[:3, :3].T, triangles)
+    normals, octants, triangles = _cut_ball(1 if radius == 0 else 2 if radius < 0.1 else 4)
+    points = octants * size / 2 + normals * radius
+    edges = points[triangles] - points[np.roll(triangles, 1, axis=1)]
+    spanning = triangles[np.abs(edges).max(axis=2).min(axis=1) > 1e-9]  # A cut that stays shut needs none.
+    return Surface(material, transformed(frame, points), normals @ frame[:3, :3].T, spanning)
 
 
 @cache

@@ -40,7 +40,7 @@ def _warning_stripes(mesh: Mesh, x_from: float, x_to: float, y: float, low: floa
     mesh.block(m.YELLOW_PAINT, (x_from, y - 0.004, low), (x_to, y - 0.001, high))
     width = high - low
     for x in np.arange(x_from, x_to - 2 * width, 2 * width):
-        mesh.slab(m.RUBBER, [(x, low), (x + width, low), (x + 2 * width, high), (x + width, high)], y - 0.003, y)
+        mesh.face(m.RUBBER, [(x + width, y, high), (x + 2 * width, y, high), (x + width, y, low), (x, y, low)])
 
 
 def pedestal(mesh: Mesh) -> None:
