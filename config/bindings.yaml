@@ -10,7 +10,7 @@ groups:
   Moving:
     - {do: next-arm, keys: [tab], buttons: [rshoulder], help: Choose the other arm}
     - {do: jog-mode, keys: [j], buttons: [face_y], help: 'Jog joints, or the tool'}
-    - {do: fine, keys: [shift], buttons: [lstick], help: Hold to jog slowly}
+    - {do: fine, keys: [shift], buttons: [lstick], help: Hold to jog or slide slowly}
     - {do: enable, buttons: [lshoulder], help: Hold to jog by gamepad}
     - {do: gripper, keys: [o], help: Open or close the gripper}
     - {do: pick, keys: [m], help: Pick a target with the mouse}

@@ -62,13 +62,18 @@ class Controls:
     def jog(self) -> Floats:
         """Return the share of full speed that is asked of each joint, or each axis of the tool."""
         held = self._keys | self._pad_held
-        modifiers = {self._meanings.get(name) for name in held}
         keys = np.array([_direction(axis.keys, held) for axis in self._bindings.jog])
         pad = self._sticks + [_direction(axis.buttons, held) for axis in self._bindings.jog]
-        asked = keys + pad * (Do.ENABLE in modifiers and self._focused)
+        asked = keys + pad * (self._is_held(Do.ENABLE) and self._focused)
         self._interrupted &= bool(asked.any())
-        speed = 0.0 if self._interrupted else FINE if Do.FINE in modifiers else 1.0
-        return np.asarray(np.clip(asked, -1, 1) * speed)
+        return np.asarray(np.clip(asked, -1, 1) * (0.0 if self._interrupted else self.speed))
+
+    @property
+    def speed(self) -> float:
+        return FINE if self._is_held(Do.FINE) else 1.0
+
+    def _is_held(self, do: Do) -> bool:
+        return any(self._meanings.get(name) is do for name in self._keys | self._pad_held)
 
     def _read(self, pad: InputDevice) -> tuple[set[str], Floats]:
         pad.poll()

@@ -89,7 +89,7 @@ def _alarms(snapshot: Snapshot, hazards: Sequence[Hazard]) -> Iterator[Notice]:
             yield Notice(sentence(str(worst)), Tone.CAUTION if mild else Tone.DANGER)
     arms = list(zip(snapshot.site.arms, snapshot.arms, strict=True))
     if stale := [f"the {arm.name} arm for {state.age:.0f} s" for arm, state in arms if state.stale]:
-        text = f"Nothing has come from {', or '.join(stale)}. An arm that is grey may no longer be where it is drawn."
+        text = f"Nothing has come from {', or '.join(stale)}. A grey arm may be somewhere else by now."
         yield Notice(text, Tone.CAUTION, "Stale data")
     for arm, state in arms:
         if not is_normal(state) and not state.stale:

@@ -107,13 +107,13 @@ class Desktop:
                 self._panels_due = 0.0
                 yield from filter(None, [self._mouse.press(name, at)])
             else:
-                yield from filter(None, [self._mouse.move(at)])
+                yield from filter(None, [self._mouse.move(at, self.controls.speed)])
                 if (click := self._mouse.release(name)) and self.console.picking:
                     yield from self._picked(click)
         if self._focused and not properties.foreground:
             self._mouse.let_go()
         self._focused = bool(properties.foreground)
-        yield from filter(None, [self._mouse.move(at)])
+        yield from filter(None, [self._mouse.move(at, self.controls.speed)])
         yield from self.controls.poll(self._focused)
 
     def _picked(self, at: Pixel) -> Iterator[PickTarget]:

@@ -16,8 +16,8 @@ from game.scenario.parts import Look
 from game.view.convert import Node, column, nodes_under, triangles
 from game.view.shading import Shading
 
-FAR = 7.0
-"""Metres, beyond three times its own radius, from which a model's reduced version is drawn."""
+FAR = 4.5
+"""Metres, beyond its own size, from which a model's reduced version is drawn."""
 
 
 class Library:
@@ -36,7 +36,7 @@ class Library:
             return near
         bounds = near.get_tight_bounds()
         assert bounds is not None
-        switch_at = FAR + 1.5 * (bounds[1] - bounds[0]).length()
+        switch_at = FAR + (bounds[1] - bounds[0]).length()
         levels = LODNode(looks[0].model)
         levels.set_center((bounds[0] + bounds[1]) / 2)
         levels.add_switch(switch_at, 0)

@@ -47,13 +47,14 @@ class Mouse:
             return spot.action(at[0])
         return None
 
-    def move(self, at: Pixel) -> Action | None:
+    def move(self, at: Pixel, share: float = 1.0) -> Action | None:
+        """A dragged slider follows by this share of the mouse's movement."""
         drag = self._drag
         if drag is None or at == drag.last:
             return None
         right, down = at[0] - drag.last[0], at[1] - drag.last[1]
         if drag.slider:
-            drag.last = at
+            drag.last, drag.offset = at, drag.offset - right * (1 - share)
             return drag.slider.action(at[0] + drag.offset) if right else None
         if drag.moved or math.hypot(right, down) > CLICK_SLOP:
             drag.last, drag.moved = at, True

@@ -139,8 +139,9 @@ def _arms(snapshot: Snapshot, console: Console) -> Iterator[Row]:
         )
     yield Heading("Controller")
     yield _arm_choice(snapshot, console)
-    yield Value("Robot mode", spoken(state.robot_mode), Tone.GOOD if state.robot_mode == "RUNNING" else Tone.CAUTION)
-    yield Value("Safety mode", spoken(state.safety_mode), Tone.GOOD if is_normal(state) else Tone.DANGER)
+    good = Tone.DIM if state.stale else Tone.GOOD
+    yield Value("Robot mode", spoken(state.robot_mode), good if state.robot_mode == "RUNNING" else Tone.CAUTION)
+    yield Value("Safety mode", spoken(state.safety_mode), good if is_normal(state) else Tone.DANGER)
     yield (
         Value("Data", f"stale for {state.age:.1f} s", Tone.DANGER) if state.stale else Value("Data", "live", Tone.GOOD)
     )

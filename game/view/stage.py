@@ -1,5 +1,6 @@
 """The site and the robot as scene nodes, and lighting up their parts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,8 +24,10 @@ from game.view.figure import Figure, Movables
 from game.view.library import Library
 from game.view.shading import CASTS_SHADOW, switch_lighting_off
 
-CELL = 8.0
-"""Installed parts within one cube of this size are drawn in one call."""
+CELL = 1.5
+BARE_CELL = 20.0
+"""Installed parts within one cube are drawn in one call. Those with no model have no distant version to switch to."""
+SMALLEST_SHADOW = 0.28
 HALO = 0.004
 REPLAY_PAUSE, REPLAY_SPEED = 2.5, 2.0
 
@@ -36,8 +39,13 @@ class Stage:
         self._installed = {part.name: part for part in inventory.parts}
         self._add_scenery(inventory.parts)
         standing = [*inventory.parts, *inventory.platform]
-        casters = library.surfaces([look for part in standing for look in part.looks], fine=False)
-        add_backdrop(world, library, [*casters, *bare_surfaces(standing[:500])], ground_level(site))
+        large = [
+            part
+            for part in standing
+            if any(math.dist(*piece.shape.axis()[:2]) > SMALLEST_SHADOW for piece in part.pieces)
+        ][:500]
+        casters = library.surfaces([look for part in large for look in part.looks], fine=False)
+        add_backdrop(world, library, [*casters, *bare_surfaces(large)], ground_level(site))
         self.figure = Figure(world, library, site)
         self.ghost = Figure(world, library, site)
         self.ghost.root.hide(CASTS_SHADOW)
@@ -89,7 +97,7 @@ class Stage:
         cells = defaultdict(list)
         for part in parts:
             centre = np.mean([piece.shape.axis()[:2] for piece in part.pieces], axis=(0, 1))
-            cells[bool(part.looks), *np.rint(centre / CELL)].append(part)
+            cells[bool(part.looks), *np.rint(centre / (CELL if part.looks else BARE_CELL))].append(part)
         for group in cells.values():
             looks = [look for part in group for look in part.looks]
             self._library.model(looks, bare_surfaces(group)).reparent_to(self._world)

@@ -1,0 +1,91 @@
+"""Time the window's start, and measure frame rate and draw calls in each view: `python benchmarks/frames.py`.
+
+It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one with a software renderer.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+
+from panda3d.core import ClockObject, SceneGraphAnalyzer
+
+from game.control.commands import RunJob
+from game.control.core import Core
+from game.control.warm_up import warm_up
+from game.safety.worksite import Worksite
+from game.view.actions import Do, View
+from game.view.engine import running_engine
+from game.view.graphics import Graphics
+from game.view.window import Frame
+
+UNTIL_FIRST_FRAME = """
+import os, game.cli, game.view.window as window
+def collision(self, task, draw=window.Frame.collision):
+    return os._exit(0) if task.frame else draw(self, task)
+window.Frame.collision = collision
+game.cli.main()
+"""
+
+
+def draw_calls(base):
+    """Count the geoms that survive culling, in every pass of the last frame."""
+    calls = 0
+    for output in base.graphics_engine.windows:
+        for region in output.active_display_regions:
+            if region.camera and (culled := region.make_cull_result_graph()):
+                analyzer = SceneGraphAnalyzer()
+                analyzer.add_node(culled)
+                calls += analyzer.get_num_geoms()
+    return calls
+
+
+def seconds_to_first_frame(arguments, environment):
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-c", UNTIL_FIRST_FRAME, "open", *arguments], env=environment, check=True)
+    return time.perf_counter() - began
+
+
+def time_starts(arguments):
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "XDG_CACHE_HOME": cache, "WIN_PD_OVERRIDE_LOCAL_APPDATA": cache}
+        print(f"cold start {seconds_to_first_frame(arguments, environment):.1f} s")
+        print(f"warm start {median(seconds_to_first_frame(arguments, environment) for _ in range(3)):.2f} s")
+
+
+def time_frames(scenario, graphics, seconds):
+    site = Worksite.load(scenario)
+    warm_up(site)
+    with running_engine() as base:
+        ClockObject.get_global_clock().set_mode(ClockObject.M_normal)
+        core = Core(site, now=time.monotonic())
+        frame = Frame(base, core, graphics)
+        print(f"{base.win.get_gsg().driver_renderer}, {type(frame.scene.shading).__name__}, with the job running")
+        core.advance(time.monotonic(), [RunJob()])
+        cases = {view.value: [view] for view in View} | {"orbit, plots": [View.ORBIT, Do.PLOTS]}
+        for name, actions in (cases | {"orbit, zone": [Do.PLOTS, Do.ZONE]}).items():
+            for action in actions:
+                frame.desktop.act(action)
+            base.task_mgr.step()
+            began, frames = time.perf_counter(), 0
+            while (spent := time.perf_counter() - began) < seconds:
+                base.task_mgr.step()
+                frames += 1
+            print(f"{name:13} {frames / spent:5.1f} frames/s {draw_calls(base):4} draw calls")
+        for name in ("motion", "collision"):
+            print(f"{name} task {base.task_mgr.getTasksNamed(name)[0].average_dt * 1000:.1f} ms a frame")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", nargs="?", default="arrester")
+    parser.add_argument("--graphics", type=Graphics, default=Graphics.AUTO)
+    parser.add_argument("--seconds", type=float, default=3, help="for each view")
+    parser.add_argument("--skip-starts", action="store_true")
+    options = parser.parse_args()
+    if not options.skip_starts:
+        time_starts([options.scenario, "--graphics", options.graphics])
+    time_frames(options.scenario, options.graphics, options.seconds)
