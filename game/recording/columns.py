@@ -1,0 +1,116 @@
+"""Named columns of numbers from a text table, however a spreadsheet, a recorder or a person saved it."""
+
+import csv
+import re
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from game.arrays import Floats, Ints
+from game.errors import InputError
+
+LARGEST_FILE = 4_000_000_000
+LONGEST_LINE = 100_000
+MOST_ROWS = 10_000_000
+MOST_TITLE_LINES = 200
+_SEPARATORS = ";\t,| "
+_BLOCK = 20_000
+
+Line = tuple[int, str]
+
+
+def column_key(name: str) -> str:
+    """Column names match whatever their letter case, and with spaces or hyphens for underscores."""
+    return re.sub(r"[\s_-]+", "_", name.strip().lstrip("#%").strip().casefold())
+
+
+class Columns:
+    """A table whose header is the first line with a name that `is_wanted`; `expected` words that for the user."""
+
+    def __init__(self, path: Path, is_wanted: Callable[[str], object], expected: str) -> None:
+        self.path = path
+        with closing(_lines(path)) as lines:
+            for self.header_line, self._header in islice(lines, MOST_TITLE_LINES):
+                splits = {mark: [column_key(cell) for cell in _cells(self._header, mark)] for mark in _SEPARATORS}
+                scores = {mark: sum(bool(is_wanted(name)) for name in names) for mark, names in splits.items()}
+                self._separator = max(scores, key=scores.__getitem__)
+                if scores[self._separator] > 1:
+                    self.names = splits[self._separator]
+                    return
+        raise InputError(f"{path}: has no header with {expected}; it must be a table saved as UTF-8 text")
+
+    def complaint(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.path}, line {line}: {problem}")
+
+    def read(self, wanted: Sequence[str]) -> tuple[Floats, Ints]:
+        """Return a row of finite numbers for each row of the table, and the line that each is on."""
+        places = [place for place, name in enumerate(self.names) if name in wanted]
+        names = [self.names[place] for place in places]
+        values, lines = [], []
+        with closing(self._rows()) as rows:
+            while block := list(islice(rows, _BLOCK)):
+                if len(values) * _BLOCK >= MOST_ROWS:
+                    raise InputError(f"{self.path}: has more than the limit of {MOST_ROWS:,} rows")
+                numbers = self._numbers(block, places)
+                if (differing := np.argwhere(numbers != numbers[:, [names.index(name) for name in names]])).size:
+                    row, column = differing[0]
+                    raise self.complaint(block[row][0], f"the two columns named {names[column]} disagree")
+                values.append(numbers[:, [names.index(name) for name in wanted]])
+                lines.append(np.array([number for number, _ in block]))
+        if not values:
+            raise self.complaint(self.header_line, "there are no rows under this header")
+        return np.concatenate(values), np.concatenate(lines)
+
+    def _rows(self) -> Generator[Line]:
+        """Yield each row with one separator between cells, and with decimal points."""
+        mark, between = self._separator, len(self.names) - 1
+        for number, line in _lines(self.path):
+            if number <= self.header_line or line == self._header or line.lstrip(f' \t"{mark}')[:1] in "#":
+                continue
+            if line.count(mark) != between or '"' in line or (mark == " " and "  " in line):
+                line = self._tidied(number, line)
+            yield number, (line if mark == "," else line.replace(",", ".")).replace("−", "-")
+
+    def _tidied(self, number: int, line: str) -> str:
+        cells, count = _cells(line, self._separator), len(self.names)
+        if any(cells[count:]) or any(self.names[len(cells) :]):
+            raise self.complaint(number, f"has {len(cells)} cells, but the header has {count}")
+        return self._separator.join(cell.replace(",", ".").replace(self._separator, "?") for cell in cells)
+
+    def _numbers(self, block: Sequence[Line], places: Sequence[int]) -> Floats:
+        try:
+            texts = [text for _, text in block]
+            numbers = np.loadtxt(texts, delimiter=self._separator, usecols=places, comments=None, ndmin=2)
+            if np.isfinite(numbers).all():
+                return numbers
+        except ValueError:
+            pass
+        if len(block) > 1:  # Halve until the line at fault is found, and then the cell.
+            return np.vstack(
+                [self._numbers(half, places) for half in (block[: len(block) // 2], block[len(block) // 2 :])]
+            )
+        if len(places) > 1:
+            return np.hstack([self._numbers(block, [place]) for place in places])
+        cell = block[0][1].split(self._separator)[places[0]].strip()
+        problem = f"is {cell[:40]!r}, not a finite number" if cell else "is empty"
+        raise self.complaint(block[0][0], f"{self.names[places[0]]} {problem}")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def _lines(path: Path) -> Generator[Line]:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path}: is larger than the limit of {LARGEST_FILE // 10**9} GB")
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), start=1):
+                if len(line) == LONGEST_LINE:
+                    raise InputError(f"{path}, line {number}: is longer than the limit of {LONGEST_LINE:,} characters")
+                yield number, line.strip(" \n\x1a")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
