@@ -1,0 +1,118 @@
+"""One tracked hand. While it holds the clutch, the tool's aim moves as the hand has moved since it took hold."""
+
+import math
+
+import numpy as np
+
+from game.arrays import Floats
+from game.control.commands import Lock, MoveHand
+from game.control.tremor import TremorFilter
+from game.kinematics.frames import pose, rotation_vector
+from game.planning.steering import ToolAim
+
+FINE = 0.2
+SILENCE = 0.5
+"""Seconds between two poses after which the hand counts as lost."""
+_JUMP, _FASTEST = 0.04, 4.0
+"""A hand has jumped if it moved further than this many metres, and this many m/s allow."""
+_FLIP, _FASTEST_TURN = 0.3, 20.0
+_LONGEST_FRAME = 0.06
+_FREE_AXES = {
+    Lock.NONE: (1, 1, 1, 1, 1, 1),
+    Lock.POSITION: (1, 1, 1, 0, 0, 0),
+    Lock.X: (1, 0, 0, 0, 0, 0),
+    Lock.Y: (0, 1, 0, 0, 0, 0),
+    Lock.Z: (0, 0, 1, 0, 0, 0),
+}
+
+
+class Clutch:
+    def __init__(self) -> None:
+        self.held = False
+        self._armed = False
+        """The clutch has been seen open, on a tracked hand, since it was last disengaged."""
+        self._last, self._heard = np.eye(4), 0.0
+        self._hold: _Hold | None = None
+
+    def take(self, hand: MoveHand, time: float) -> str:
+        """Take this frame's hand. Returns why it was disengaged, if the operator did not let go."""
+        at, seconds = hand.room_T_hand, time - self._heard
+        if at is None or not _is_pose(at):
+            return self.disengage("its hand is not tracked")
+        last, self._last, self._heard = self._last, at, time
+        if not hand.clutch:
+            self.held, self._armed, self._hold = False, True, None
+        elif self._armed:
+            self.held = True
+            if seconds > SILENCE or _has_jumped(last, at, seconds):
+                return self.disengage("the tracking of its hand " + ("paused" if seconds > SILENCE else "jumped"))
+            if self._hold is None or self._hold.settings != (hand.heading, hand.fine, hand.lock):
+                self._hold = _Hold(hand, at)
+            elif seconds > 0:
+                self._hold.follow(at, seconds)
+        return ""
+
+    def disengage(self, reason: str = "") -> str:
+        """Drop the aim. The clutch does nothing until it has been let go. Returns `reason` if it was held."""
+        was_held, self.held, self._armed, self._hold = self.held, False, False, None
+        return reason if was_held else ""
+
+    def take_hold_again(self) -> None:
+        """Go on from wherever the tool and the hand are in the next frame."""
+        self._hold = None
+
+    def aim(self, world_T_tip: Floats) -> ToolAim | None:
+        return self._hold.aim(world_T_tip) if self._hold else None
+
+
+class _Hold:
+    """The hand is followed in the room, so that neither the head nor the viewpoint can move the aim."""
+
+    def __init__(self, hand: MoveHand, room_T_hand: Floats) -> None:
+        self.settings = hand.heading, hand.fine, hand.lock
+        world_R_room = np.kron(np.eye(2), pose(rpy=(0, 0, hand.heading))[:3, :3])
+        self._mapping = np.diag(_FREE_AXES[hand.lock]) @ world_R_room * (FINE if hand.fine else 1.0)
+        self._origin, self._turned = room_T_hand[:3, 3], room_T_hand[:3, :3]
+        self._filter = TremorFilter()
+        self._start: Floats | None = None
+        self._tool_turn = np.eye(3)
+
+    def follow(self, room_T_hand: Floats, seconds: float) -> None:
+        turn = rotation_vector(room_T_hand[:3, :3] @ self._turned.T)
+        self._filter.add(np.concatenate([room_T_hand[:3, 3] - self._origin, turn]), seconds)
+        step = self._filter.offset[3:].copy()
+        self._filter.turn_back(step)
+        self._turned = _rotation(step) @ self._turned
+        self._tool_turn = _rotation(self._mapping[3:, 3:] @ step) @ self._tool_turn
+
+    def aim(self, world_T_tip: Floats) -> ToolAim:
+        if self._start is None:
+            self._start = world_T_tip
+        aim = self._start.copy()
+        aim[:3, 3] += self._mapping[:3, :3] @ self._filter.offset[:3]
+        aim[:3, :3] = self._tool_turn @ aim[:3, :3]
+        return ToolAim(aim, self._mapping @ self._filter.rate)
+
+
+def _rotation(vector: Floats) -> Floats:
+    """`rotation_matrix` for a single vector, in a tenth of the time."""
+    angle = math.hypot(*vector.tolist())
+    x, y, z = (vector / (angle or 1.0)).tolist()
+    skew = np.array([(0.0, -z, y), (z, 0.0, -x), (-y, x, 0.0)])
+    return _IDENTITY + math.sin(angle) * skew + (1 - math.cos(angle)) * (skew @ skew)
+
+
+_IDENTITY = np.eye(3)
+
+
+def _is_pose(matrix: Floats) -> bool:
+    if matrix.shape != (4, 4) or not abs(matrix).max() < 1e3:
+        return False
+    return bool(abs(matrix[:3, :3] @ matrix[:3, :3].T - _IDENTITY).max() < 1e-3)
+
+
+def _has_jumped(last: Floats, present: Floats, seconds: float) -> bool:
+    seconds = min(seconds, _LONGEST_FRAME)
+    cosine = (float(np.vdot(last[:3, :3], present[:3, :3])) - 1) / 2
+    moved = math.dist(last[:3, 3].tolist(), present[:3, 3].tolist())
+    return moved > _JUMP + _FASTEST * seconds or cosine < math.cos(_FLIP + _FASTEST_TURN * seconds)
