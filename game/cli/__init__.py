@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import check, emulate, model, window
+from game.cli import check, connect, emulate, model, place, plan, window
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -12,6 +12,9 @@ app.command()(check.check)
 app.command()(emulate.emulate)
 app.callback(invoke_without_command=True)(window.default)
 app.command("open")(window.open_scenario)
+app.command()(plan.plan)
+app.command()(place.place)
+app.command()(connect.connect)
 app.add_typer(model.app, name="model")
 
 

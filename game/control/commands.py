@@ -121,6 +121,8 @@ class UseGhost:
 class TakeControl:
     """Start commanding real arms, from where they stand. It is needed again after any stop."""
 
+    then_run_job: bool = False
+
 
 @dataclass(frozen=True)
 class ReleaseControl:

@@ -67,7 +67,7 @@ class Core:
         self._ghost: Mover | None = None
         self._question: _Question | None = None
         self._requests: list[Future[Any]] = []
-        self._site_confirmed = False
+        self._site_confirmed = self._job_follows_control = False
         self.snapshot = self._picture(self._watch.new_events())
 
     @property
@@ -94,10 +94,7 @@ class Core:
             self._active.driver.stop()
         # A stop outranks whatever came in the same frame.
         for command in sorted(orders, key=lambda command: isinstance(command, ask.Stop)):
-            try:
-                self._obey(command)
-            except LivelineError as error:
-                self._say(str(error), True)
+            self._obey_or_refuse(command)
         self.snapshot = self._picture(events)
         return self.snapshot
 
@@ -135,6 +132,11 @@ class Core:
         if before.in_control and not driver.reading.in_control:
             self._mover.hands.forget()
             self._question = None
+        if self._job_follows_control and (driver.reading.in_control or driver.reading.stop_reason):
+            self._job_follows_control = False
+            self._mover.job_failure = driver.reading.stop_reason or None
+            if driver.reading.in_control:
+                self._obey_or_refuse(ask.RunJob())
         self._mover.step(time)
         if self._ghost:
             self._ghost.driver.read(self._origin + time)
@@ -153,6 +155,12 @@ class Core:
             self._requests.remove(request)
             if (outcome := request.exception() or request.result()) and isinstance(outcome, str | Exception):
                 self._say(str(outcome), isinstance(outcome, Exception))
+
+    def _obey_or_refuse(self, command: ask.Command) -> None:
+        try:
+            self._obey(command)
+        except LivelineError as error:
+            self._say(str(error), True)
 
     def _obey(self, command: ask.Command) -> None:
         active = self._active
@@ -191,8 +199,8 @@ class Core:
                 self._say(self._waypoints.apply(command, driver.q))
             case ask.UseGhost(on):
                 self._use_ghost(on)
-            case ask.TakeControl():
-                self._take_control()
+            case ask.TakeControl(then_run_job):
+                self._take_control(then_run_job)
             case ask.ReleaseControl():
                 self._commanded()
                 self._stop()
@@ -206,7 +214,7 @@ class Core:
                 assert_never(command)
 
     def _stop(self) -> None:
-        self._question = None
+        self._question, self._job_follows_control = None, False
         for mover in (self._mover, self._ghost):
             if mover:
                 mover.stop()
@@ -306,20 +314,20 @@ class Core:
         elif not on:
             self._ghost = None
 
-    def _take_control(self) -> None:
+    def _take_control(self, then_run_job: bool) -> None:
         real = self._commanded()
 
         def engage() -> None:
             self._site_confirmed = True
             real.engage()
+            self._job_follows_control = then_run_job
 
-        if self._site_confirmed:
+        if self._site_confirmed and not then_run_job:
             engage()
         else:
-            title = self._mover.driver.site.scenario.title
-            self._question = _Question(
-                f"Take control? Confirm that the real site matches the scenario '{title}'.", engage
-            )
+            title, job = self._mover.driver.site.scenario.title, " and run the job" if then_run_job else ""
+            text = f"Take control{job}? Confirm that the real site matches the scenario '{title}'."
+            self._question = _Question(text, engage)
 
     def _set_gripper(self, arm: int, opening: float) -> None:
         driver = self._active.driver

@@ -37,6 +37,8 @@ class Driver:
         """What the operator has to confirm before the next stage may begin."""
         self.problem: str | None = None
         """Why the last stages were interrupted, if nobody asked for that."""
+        self.unfinished: list[Stage] = []
+        """The stages that the last interruption cut short or left out, until anything else is run."""
         self.openings = [float(site.state.held_by(arm) is None) for arm in range(len(site.arms))]
         self._waiting: deque[Stage] = deque()
         self._on_site_change = on_site_change
@@ -57,6 +59,7 @@ class Driver:
     def run(self, stages: Iterable[Stage]) -> None:
         """Queue stages. They begin with the next step."""
         self._waiting, self._interrupted, self.problem = deque(stages), False, None
+        self.unfinished = []
 
     def stop(self) -> None:
         if self.busy:
@@ -68,7 +71,7 @@ class Driver:
 
     def adopt(self, site: Worksite) -> None:
         if site is not self.site:
-            self.site = site
+            self.site, self.unfinished = site, []
             self._tell_tools()
             if self._on_site_change:
                 self._on_site_change(site)
@@ -93,6 +96,7 @@ class Driver:
                 return None
         except LivelineError as error:
             self._interrupted, self.problem = True, str(error)
+        self.unfinished = [*([self.stage] if self.stage else []), *self._waiting]
         self.stage, self.unconfirmed, self._gripping = None, None, None
         self._waiting.clear()
         return Outcome.INTERRUPTED if self._interrupted else Outcome.FINISHED
@@ -110,13 +114,15 @@ class Driver:
                 self.unconfirmed = self.unconfirmed or safer_in(self.site, stage.site)
                 if self.unconfirmed:
                     return False
-            self.adopt(self._waiting.popleft().site)
+            self.stage = self._waiting.popleft()
+            self.adopt(stage.site)
             if stage.grip:
                 self._gripping = self.grip(*stage.grip)
             if stage.trajectory.duration:
                 self.arms.follow(stage.trajectory)
-                self.stage, self.reading = stage, replace(self.reading, progress=0.0, arrived=False)
+                self.reading = replace(self.reading, progress=0.0, arrived=False)
                 return False
+            self.stage = None
         return True
 
     def grip(self, arm: int, opening: float) -> Future[Any] | None:

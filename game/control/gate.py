@@ -11,8 +11,8 @@ from game.kinematics.trajectory import Trajectory
 from game.planning.direct import proved
 from game.planning.retreat import SLIP
 from game.planning.timing import JointLimits, slowed_to
-from game.safety.stopping import Stopping, unsafe_stop
 from game.safety.proof import SPARE
+from game.safety.stopping import Stopping, unsafe_stop
 from game.safety.sweep_kernel import TOLERANCE, Checks
 from game.safety.worksite import Worksite
 

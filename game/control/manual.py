@@ -7,7 +7,7 @@ import numpy as np
 
 from game.arrays import Floats
 from game.control.commands import Jog, JogFrame
-from game.errors import PlanningError
+from game.errors import InputError, PlanningError
 from game.kinematics.arm import JOINT_NAMES
 from game.kinematics.cartesian import track
 from game.kinematics.frames import inverted, pose, pose_along, rotation_matrix, unit
@@ -97,6 +97,8 @@ def _as_far_as_clear(
 
 def pointing_motion(site: Worksite, q: Floats, arm: int, point: Floats, normal: Floats) -> Trajectory:
     """Plan to point the tool at a spot, from the nearest place that is clear."""
+    if not (np.isfinite([point, normal]).all() and np.any(normal)):
+        raise InputError("a target is a finite point with a direction")
     require_clear(site, q, "where the arms stand")
     from_base = unit(point - site.arms[arm].world_T_base[:3, 3])
     directions = [

@@ -16,6 +16,7 @@ from game.kinematics.trajectory import Trajectory, standing
 from game.planning.direct import proved
 from game.planning.retreat import plan_retreat
 from game.planning.steps import plan_step, require_free
+from game.planning.timing import rejoined
 from game.planning.visit import Stage, with_holds
 from game.safety.proof import is_clear
 
@@ -35,6 +36,7 @@ class Mover:
         self.retreating = False
         self._say = say
         self._ending = ""
+        self._in_step = self._step_interrupted = False
 
     def step(self, time: float) -> None:
         """Take one fixed step, after the driver has read the arms."""
@@ -117,24 +119,26 @@ class Mover:
 
     def _came_to_rest(self, outcome: Outcome) -> None:
         finished, job = outcome is Outcome.FINISHED, self.driver.site.scenario.spec.job
+        self._step_interrupted = self._in_step and not finished
         if self.driver.problem:
             self._say(self.driver.problem, True)
-        if self.job_running and finished:
+        if self._in_step and finished:
             self.steps_done += 1
-            self.job_running = self.steps_done < len(job)
-            if not self.job_running:
+            if self.steps_done == len(job):
+                self.job_running = False
                 self._say("The job is done", False)
         elif self.job_running:
             self.job_running = False
             self.job_failure = self.driver.problem or self.driver.reading.stop_reason or "the arms were stopped"
         elif finished and self._ending:
             self._say(f"Stopped: {self._ending}", True)
-        self.hands.serving, self._ending, self.retreating = None, "", False
+        self.hands.serving, self._ending, self.retreating, self._in_step = None, "", False, False
 
     def _start_next(self) -> None:
         driver, wanted = self.driver, self.hands.wanted
         if self.job_running:
-            driver.run([self._admitted(stage) for stage in plan_step(driver.site, driver.q, self.steps_done)])
+            driver.run([self._admitted(stage) for stage in self._rest_of_step()])
+            self._in_step = True
         elif wanted:
             self.hands.wanted = None
             self.leave_step()
@@ -144,6 +148,14 @@ class Mover:
                 self.hands.serving, self._ending = wanted, ending
             elif ending:
                 self._say(f"No further: {ending}", True)
+
+    def _rest_of_step(self) -> list[Stage]:
+        """Take up an interrupted step where it stopped, since it may have stopped under a permit; or plan a step."""
+        driver = self.driver
+        if not (self._step_interrupted and driver.unfinished):
+            return plan_step(driver.site, driver.q, self.steps_done)
+        first, *later = driver.unfinished
+        return [replace(first, trajectory=rejoined(first.site, driver.q, first.trajectory)), *later]
 
     def _asked_by(self, wanted: Jog | MoveJoint) -> tuple[Trajectory, str]:
         site, q = self.driver.site, self.driver.q

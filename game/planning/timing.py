@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.arrays import Floats, Ints
-from game.kinematics.trajectory import QUINTIC_PEAK_ACCELERATION, QUINTIC_PEAK_SPEED, Trajectory, quintic, standing
+from game.kinematics.trajectory import (
+    QUINTIC_PEAK_ACCELERATION,
+    QUINTIC_PEAK_SPEED,
+    Trajectory,
+    joined,
+    quintic,
+    standing,
+)
 from game.planning.spline_kernel import rounded_spline
 from game.safety.limits import permitted_limbs, point_speeds
 from game.safety.worksite import Worksite
@@ -80,7 +87,21 @@ def within_limits(site: Worksite, trajectory: Trajectory) -> Trajectory:
     return slowed_for_permits(site, trajectory.stretched(max(JointLimits.of(site).strain(trajectory), 1.0)))
 
 
-def resumed(trajectory: Trajectory, progress: float) -> Trajectory:
+def rejoined(site: Worksite, q: Floats, trajectory: Trajectory) -> Trajectory:
+    """Return the way from `q` back onto an interrupted trajectory, and on to its end. It needs a proof of its own."""
+    times = np.linspace(0, trajectory.duration, 2000)
+    misses = np.linalg.norm(trajectory.position(times) - q, axis=1)
+    # A closed path passes its own start again at the end, so of two places that are as near, take the earlier.
+    progress = float(times[np.argmax(misses <= misses.min() + 1e-6)])
+    rest = _resumed(trajectory, progress) if trajectory.peak(1).any() else trajectory
+    # An arm that the trajectory does not move is not moved to make up for the noise in its readings.
+    moved = np.repeat(rest.peak(1).reshape(-1, 6).any(axis=1), 6)
+    way_back = stopping_at_each(np.array([np.where(moved, q, rest.start), rest.start]), JointLimits.of(site))
+    legs = [within_limits(site, leg) for leg in (way_back, rest) if leg.duration]
+    return joined(legs) if legs else rest
+
+
+def _resumed(trajectory: Trajectory, progress: float) -> Trajectory:
     """Return the rest of an interrupted trajectory, from rest to rest and nowhere faster than it was."""
     left = trajectory.duration - progress
     if left < 1e-6:

@@ -31,9 +31,7 @@ def test_what_is_drawn_lies_within_what_safety_judges():
     ends = site.geometry.limb_ends(site.start[None])[0]
     bases = [site.geometry.limb_at(k, ends) for k, limb in enumerate(site.geometry.limbs) if limb.link == "base"]
     parts = {
-        tuple(look.model for look in placed.part.looks): placed.part
-        for placed in site.placements
-        if placed.part.looks
+        tuple(look.model for look in placed.part.looks): placed.part for placed in site.placements if placed.part.looks
     }
     assert len(parts) > 15
     beyond = {}

@@ -1,0 +1,105 @@
+"""Operating real arms with no window: states and hazards are printed, and questions are asked on standard input."""
+
+import math
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+
+import numpy as np
+
+from game.control.commands import Cancel, Command, Confirm, Stop
+from game.control.core import Core
+from game.control.snapshot import Control, Snapshot
+
+_FRAME, _STATUS_EVERY = 0.02, 1.0
+
+
+def operate_in_terminal(core: Core, cycle: Callable[[], None], seconds: float | None, until_job_ends: bool) -> None:
+    """Run until `seconds` have passed, the job has ended, or Ctrl+C; then order a stop."""
+    end = math.inf if seconds is None else time.monotonic() + seconds
+    printer, questions = _Printer(), _Questions()
+    with _turning(cycle) as is_turning, suppress(KeyboardInterrupt):
+        try:
+            while is_turning():
+                answers = questions.answers(core.snapshot)
+                snapshot = core.advance(time.monotonic(), answers)
+                printer.show(snapshot)
+                ended = snapshot.job.done == len(snapshot.job.steps) or core.job_failure or Cancel() in answers
+                if time.monotonic() >= end or (until_job_ends and ended):
+                    break
+                time.sleep(_FRAME)
+        finally:
+            core.advance(time.monotonic(), [Stop()])
+
+
+@contextmanager
+def _turning(cycle: Callable[[], None]) -> Iterator[Callable[[], bool]]:
+    """Turn the link's loop on a thread of its own. An error there is raised here."""
+    leaving = threading.Event()
+
+    def turn() -> None:
+        while not leaving.is_set():
+            cycle()
+
+    with ThreadPoolExecutor(1, "network") as pool:
+        loop = pool.submit(turn)
+        try:
+            yield lambda: not loop.done()
+        finally:
+            leaving.set()
+    loop.result()
+
+
+class _Questions:
+    """Each question takes one line. Anything but yes, and the end of input, is no."""
+
+    def __init__(self) -> None:
+        self._asked: str | None = None
+        self._lines: SimpleQueue[str] = SimpleQueue()
+
+    def answers(self, snapshot: Snapshot) -> list[Command]:
+        if snapshot.question != self._asked:
+            self._asked, self._lines = snapshot.question, SimpleQueue()
+            if self._asked:
+                print(f"{self._asked} [yes/no]", flush=True)
+                threading.Thread(target=lambda lines=self._lines: lines.put(sys.stdin.readline()), daemon=True).start()
+        if self._lines.empty():
+            return []
+        self._asked = None
+        return [Confirm() if self._lines.get().strip().lower() in ("y", "yes") else Cancel()]
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self._said_until = self._status_at = -math.inf
+        self._step: int | None = None
+        self._states: list[object] = []
+
+    def show(self, snapshot: Snapshot) -> None:
+        for event in snapshot.new_events:
+            print(event, flush=True)
+        for message in snapshot.messages:
+            if message.time > self._said_until:
+                print(message.text, flush=True)
+        self._said_until = max((message.time for message in snapshot.messages), default=self._said_until)
+        job = snapshot.job
+        if job.running and job.done != self._step:
+            self._step = job.done
+            print(f"Step {job.done + 1} of {len(job.steps)}: {job.steps[job.done]}", flush=True)
+        states: list[object] = [(arm.stale, arm.robot_mode, arm.safety_mode) for arm in snapshot.arms]
+        is_due = (
+            snapshot.control is not Control.IN_CONTROL and not snapshot.question and snapshot.time >= self._status_at
+        )
+        if is_due or (states != self._states and not snapshot.question):
+            self._status_at, self._states = snapshot.time + _STATUS_EVERY, states
+            for mount, arm in zip(snapshot.site.arms, snapshot.arms, strict=True):
+                angles = " ".join(f"{angle:7.1f}°" for angle in np.degrees(arm.q))
+                state = f"STALE for {arm.age:.1f} s" if arm.stale else f"{arm.robot_mode} {arm.safety_mode}"
+                print(
+                    f"{snapshot.time:7.1f} s  {mount.name}: {angles}  {np.linalg.norm(arm.force[:3]):4.0f} N  {state}",
+                    flush=True,
+                )

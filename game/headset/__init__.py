@@ -1,0 +1,1 @@
+"""OpenXR and OpenVR behind one interface."""
