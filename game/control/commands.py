@@ -37,6 +37,41 @@ class MoveJoint:
     angle: float
 
 
+class Lock(Enum):
+    NONE = auto()
+    POSITION = auto()
+    """The tool moves with the hand, and does not turn."""
+    X = auto()
+    """The tool moves along this axis of the world only."""
+    Y = auto()
+    Z = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class MoveHand:
+    """A tracked hand, or a mouse that stands in for one. It comes with every frame, clutch held or not.
+
+    While the clutch is held, the tool moves as the hand has moved since it took hold. A frame without this command
+    disengages, and so does a pose that is missing or jumps. The clutch must then be seen open before it takes again.
+    """
+
+    arm: int
+    room_T_hand: Floats | None
+    """In the tracking space, with Z up, which neither head nor viewpoint moves. None if the pose cannot be trusted."""
+    clutch: bool
+    heading: float = 0.0
+    """Radians about Z by which the viewpoint turns the room in the world."""
+    fine: bool = False
+    lock: Lock = Lock.NONE
+
+
+@dataclass(frozen=True)
+class PullTrigger:
+    """Do the snapshot's task if this arm's tool is at its mark. Otherwise open or close an empty gripper."""
+
+    arm: int
+
+
 @dataclass(frozen=True, eq=False)
 class PickTarget:
     """Propose a plan that points the tool at a spot on a surface, from as near as the rules allow."""
@@ -63,7 +98,7 @@ class Retreat:
 
 @dataclass(frozen=True)
 class SetGuard:
-    """With the guard off, simulated arms follow jogs and sliders into a hazard. Real arms refuse this."""
+    """With the guard off, simulated arms follow hands, jogs and sliders into a hazard. Real arms refuse this."""
 
     on: bool
 
@@ -112,7 +147,7 @@ class PlayWaypoints:
 
 @dataclass(frozen=True)
 class UseGhost:
-    """While on, jogs, sliders, teaching and playing act on a ghost, and the arms stay as they are."""
+    """While on, hands, jogs, sliders, teaching and playing act on a ghost, and the arms stay as they are."""
 
     on: bool
 
@@ -162,6 +197,8 @@ Command = (
     Stop
     | Jog
     | MoveJoint
+    | MoveHand
+    | PullTrigger
     | PickTarget
     | Confirm
     | Cancel

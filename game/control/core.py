@@ -18,7 +18,7 @@ from game.control.manual import pointing_motion
 from game.control.mover import Mover
 from game.control.pictures import opening_shown, preview_of
 from game.control.simulated import SimulatedArms
-from game.control.snapshot import Control, JobProgress, Message, Preview, Snapshot, Tick
+from game.control.snapshot import Control, Feedback, JobProgress, Message, Preview, Snapshot, Tick
 from game.control.teaching import Waypoints
 from game.control.watch import Watch
 from game.errors import InputError, LivelineError, PlanningError, unknown_name
@@ -172,6 +172,8 @@ class Core:
                 self._stop()
             case ask.Jog() | ask.MoveJoint():
                 self._by_hand(command)
+            case ask.MoveHand() | ask.PullTrigger():
+                pass
             case ask.PickTarget(arm, point, normal):
                 self._before_planning()
                 self._propose(pointing_motion(driver.site, driver.q, arm, point, normal), "Move there?")
@@ -396,4 +398,5 @@ class Core:
             preview=self._question.preview if self._question else None,
             question=self._question_text(),
             messages=tuple(self._messages),
+            feedback=(Feedback(),) * len(driver.site.arms),
         )

@@ -46,6 +46,39 @@ class JobProgress:
 
 
 @dataclass(frozen=True, eq=False)
+class Feedback:
+    """What the hand on one arm should see and feel."""
+
+    engaged: bool = False
+    """A clutch, a jog or a slider is steering the arm."""
+    asked: Floats | None = None
+    """`world_T_tip` where the hand asks the tool to be, while the arm cannot follow."""
+    held_back: str = ""
+    """Why it cannot."""
+    closeness: float = 0.0
+    """From 0, well clear, to 1 at a required distance."""
+    load: float = 0.0
+    """From 0 to 1, at the tool force that stops the arms."""
+
+    @property
+    def alarm(self) -> float:
+        """The level of haptics and sound, from 0 to 1."""
+        return max(self.closeness, self.load)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What the job's present step needs next from an operator who does it by hand."""
+
+    arm: int
+    text: str
+    mark: Floats | None = None
+    """`world_T_tip` to bring the tool to."""
+    ready: bool = False
+    """The trigger will now do the work."""
+
+
+@dataclass(frozen=True, eq=False)
 class Tick:
     """One fixed step, for whoever keeps a record of all of them."""
 
@@ -88,3 +121,7 @@ class Snapshot:
     """Waits for `Confirm` or `Cancel`."""
     messages: tuple[Message, ...]
     """The last few, oldest first."""
+    feedback: tuple[Feedback, ...] = ()
+    """One for each arm."""
+    task: Task | None = None
+    """None while the job runs by itself, and once it is done."""
