@@ -8,9 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+any_int = cast(Callable[[int], int], np.int64)
+"""Wraps a constant that one kernel passes to another, or numba would compile a second copy for that value."""
 
 _FLOORS = ("kinematics", "safety", "planning")
 

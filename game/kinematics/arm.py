@@ -87,7 +87,8 @@ class ArmModel:
         fewest, most = np.ceil((low - solutions) / math.tau), np.floor((high - solutions) / math.tau)
         solutions = solutions + math.tau * np.clip(np.rint((present - solutions) / math.tau), fewest, most)
         solutions = solutions[(fewest <= most).all(axis=1)]
-        return solutions[np.argsort(np.square(solutions - present).sum(axis=1))]
+        nearest_first: Floats = solutions[np.argsort(np.square(solutions - present).sum(axis=1))]
+        return nearest_first
 
     def best_solution(self, base_T_flange: ArrayLike, near: ArrayLike) -> Floats:
         """Return the first of `solutions_near`, or raise UnreachableError."""

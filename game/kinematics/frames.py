@@ -49,12 +49,13 @@ def inverted(a_T_b: Floats) -> Floats:
 
 def transformed(a_T_b: Floats, points: ArrayLike) -> Floats:
     """Express points of frame b, shaped (..., 3), in frame a."""
-    return np.asarray(points, dtype=float) @ a_T_b[:3, :3].T + a_T_b[:3, 3]
+    moved: Floats = np.asarray(points, dtype=float) @ a_T_b[:3, :3].T + a_T_b[:3, 3]
+    return moved
 
 
 def unit(vector: ArrayLike) -> Floats:
-    array = np.asarray(vector, dtype=float)
-    return array / math.sqrt(array @ array)
+    array: Floats = np.asarray(vector, dtype=np.float64)
+    return np.divide(array, math.sqrt(array @ array))
 
 
 def rotation_matrix(rotation_vector: ArrayLike) -> Floats:
@@ -78,4 +79,5 @@ def rotation_vector(matrix: Floats) -> Floats:
     ]
     w, x, y, z = rows[max(range(4), key=lambda row: rows[row][row])]
     sine = math.hypot(x, y, z)
-    return np.array([x, y, z]) * (math.copysign(2 * math.atan2(sine, abs(w)), w) / sine if sine else 0.0)
+    scale = math.copysign(2 * math.atan2(sine, abs(w)), w) / sine if sine else 0.0
+    return np.array([x * scale, y * scale, z * scale])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.arrays import Floats, Ints
-from game.compiled import allocation_free, compiled, inlined, vectorised
+from game.compiled import allocation_free, any_int, compiled, inlined, vectorised
 from game.safety.scene_kernel import Scene
 from game.safety.sweep_kernel import CLEAR, Checks, Survey, Walker, new_walker, refill, walk_piece
 
@@ -61,7 +61,7 @@ def _is_clear(prover: _Prover, known: Floats, new: Floats) -> bool:
     walker.budgets[:] = -1.0
     if not refill(scene, checks, no_survey, walker, spare, pad):
         return False
-    return walk_piece(scene, checks, no_survey, walker, edge, np.int64(0), 0.0, 1.0, spare, pad) == CLEAR
+    return walk_piece(scene, checks, no_survey, walker, edge, any_int(0), 0.0, 1.0, spare, pad) == CLEAR
 
 
 @vectorised
@@ -123,9 +123,9 @@ def _connect(prover: _Prover, space: Space, start: Floats, goals: Floats, state:
     trees, parents = np.empty((2, len(start), capacity)), np.empty((2, capacity), np.int64)
     counts, scratch = np.zeros(2, np.int64), np.empty(capacity)
     target, near, new = np.empty(len(start)), np.empty(len(start)), np.empty(len(start))
-    _add(trees, parents, counts, np.int64(0), np.int64(-1), start)
+    _add(trees, parents, counts, any_int(0), any_int(-1), start)
     for goal in goals:
-        _add(trees, parents, counts, np.int64(1), np.int64(-1), goal)
+        _add(trees, parents, counts, any_int(1), any_int(-1), goal)
     for _ in range(tries):
         # The smaller tree is the one that is hemmed in.
         tree = int((counts[1] < counts[0]) != (_uniform(state) < 0.1))
@@ -163,10 +163,10 @@ def _trace(trees: Floats, parents: Ints, from_start: int, from_goal: int, path: 
         return 0
     node = from_start
     for row in range(length - 1, -1, -1):
-        _read(trees, np.int64(0), node, path[row])
+        _read(trees, any_int(0), node, path[row])
         node = parents[0, node]
     while from_goal >= 0 and length < len(path):
-        _read(trees, np.int64(1), from_goal, path[length])
+        _read(trees, any_int(1), from_goal, path[length])
         length, from_goal = length + 1, parents[1, from_goal]
     return length if from_goal < 0 else 0
 

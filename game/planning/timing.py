@@ -42,7 +42,8 @@ class JointLimits:
         """Return the least time of one quintic along each edge of a path."""
         turns = np.abs(np.diff(path, axis=0)).max(axis=1)
         accelerating = np.sqrt(QUINTIC_PEAK_ACCELERATION * turns / self.acceleration)
-        return np.maximum(QUINTIC_PEAK_SPEED * turns / self.speed, accelerating)
+        times: Floats = np.maximum(QUINTIC_PEAK_SPEED * turns / self.speed, accelerating)
+        return times
 
 
 def without_repeats(path: Floats) -> Floats:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from game.arrays import Floats
-from game.compiled import compiled, inlined, vectorised
+from game.compiled import any_int, compiled, inlined, vectorised
 
 FAR = 1e9
 
@@ -127,7 +127,7 @@ def gap_matrix(sources: Floats, capsules: Floats, boxes: Floats) -> Floats:
     count = capsules.shape[1]
     gaps = np.empty((sources.shape[1], count + boxes.shape[1]))
     for row in range(len(gaps)):
-        capsule_gaps(column(sources, row), capsules, np.int64(0), count, gaps[row])
+        capsule_gaps(column(sources, row), capsules, any_int(0), count, gaps[row])
         box_gaps(column(sources, row), boxes, boxes.shape[1], gaps[row, count:])
     return gaps
 

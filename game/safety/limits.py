@@ -83,7 +83,8 @@ def _stretches(times: Floats, passed: Bools, hazard: Hazard) -> Iterator[Event]:
 
 def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[Event]:
     top_speed = np.concatenate([arm.model.top_speed for arm in site.arms])
-    for order, (lowest, highest) in enumerate([site.joint_limits.T, (-top_speed, top_speed)][: 1 + timed]):
+    ranges = [site.joint_limits.T, np.array([-top_speed, top_speed])]
+    for order, (lowest, highest) in enumerate(ranges[: 1 + timed]):
         low, high = trajectory.bounds(order)
         passed = (low < lowest - _ROUNDING) | (high > highest + _ROUNDING)
         for joint in np.flatnonzero(passed.any(axis=0)):

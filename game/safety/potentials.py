@@ -113,7 +113,7 @@ class Circuit:
             [capsule(base, base, 0.0) for base in bases], [solid.shape for solid in self._solids]
         )
         can_carry = [solid.arm is None and not solid.declared.is_live for solid in self._solids]
-        return (gaps <= _ON_MOUNT) & np.array(can_carry)
+        return np.logical_and(gaps <= _ON_MOUNT, can_carry)
 
     def _join_robot(self) -> None:
         for arm, index in np.argwhere(self.mounts):

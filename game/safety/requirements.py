@@ -105,7 +105,7 @@ class Requirements:
 
     def _by_potentials(self, to_earth: float, to_phase: float) -> Floats:
         """Return the distance for each pair of potentials, or 0."""
-        return _DIFFER * np.where(_LIVE[:, None] & _LIVE, to_phase, to_earth)
+        return np.where(_DIFFER, np.where(_LIVE[:, None] & _LIVE, to_phase, to_earth), 0.0)
 
     def _for_pairs(self, distances: Floats) -> Floats:
         result: Floats = distances[self._potential[: self._count, None], self._potential]
@@ -138,7 +138,8 @@ class Requirements:
         everything = np.ones(len(self._solids), bool)
         of_body = self._for_pairs(self._by_potentials(rules.approach_to_earth, rules.approach_to_phase))
         of_boom = self._pairs(self._is(Role.STEEL_BOOM), _LIVE[self._potential]) * rules.steel_boom
-        return np.maximum(of_body * self._pairs(self._is(Role.BODY), everything), of_boom)
+        distances: Floats = np.maximum(of_body * self._pairs(self._is(Role.BODY), everything), of_boom)
+        return distances
 
     def _insulation_lengths(self) -> Floats:
         """The metal at the two ends of a live rod, or of the boom, is as far apart as its insulation must be long."""
@@ -164,7 +165,8 @@ class Requirements:
         # Neither a fault nor a live part against a rod's insulation can be permitted.
         voltage = _DIFFER[self._potential[: self._count, None], self._potential]
         voltage[:, self._is(Role.INSTALLED) & (self._potential == _FLOATING)] = False
-        return permitted & ~voltage & ~self._pairs(self._is(Role.ROD), _LIVE[self._potential])
+        permitted &= ~voltage & ~self._pairs(self._is(Role.ROD), _LIVE[self._potential])
+        return permitted
 
 
 def _stays_at_base(scenario: Scenario, solid: Solid) -> bool:

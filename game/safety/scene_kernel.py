@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.arrays import Floats, Ints
-from game.compiled import compiled, inlined, vectorised
+from game.compiled import any_int, compiled, inlined, vectorised
 from game.kinematics.forward_kernel import place_frames
 from game.safety.gap_kernel import FAR, box_gaps, capsule_gaps, column
 
@@ -84,7 +84,7 @@ def measure(scene: Scene, posed: Posed, limb: int, first: int, beyond: int, caps
     one, limbs = column(posed.limbs, limb), len(scene.limb_shapes)
     capsule_gaps(one, posed.limbs, first, beyond, posed.gaps)
     if capsules:
-        capsule_gaps(one, scene.capsules, np.int64(0), capsules, posed.gaps[limbs:])
+        capsule_gaps(one, scene.capsules, any_int(0), capsules, posed.gaps[limbs:])
     if boxes:
         box_gaps(one, scene.boxes, boxes, posed.gaps[limbs + scene.capsules.shape[1] :])
 
@@ -104,7 +104,7 @@ def all_gaps(scene: Scene, q: Floats) -> Floats:
     gaps = np.empty((len(scene.limb_shapes), len(posed.gaps)))
     posed.gaps[:] = FAR
     for limb in range(len(gaps)):
-        measure(scene, posed, limb, np.int64(0), limb, scene.capsules.shape[1], scene.boxes.shape[1])
+        measure(scene, posed, limb, any_int(0), limb, scene.capsules.shape[1], scene.boxes.shape[1])
         for target in range(len(posed.gaps)):
             gaps[limb, target] = posed.gaps[target]
     return gaps
@@ -119,7 +119,7 @@ def least_gaps(scene: Scene, limbs: Ints, floors: Floats, q: Floats) -> Floats:
         pose_at(scene, posed, q[row])
         least[row] = FAR
         for limb in limbs:
-            measure(scene, posed, limb, np.int64(0), np.int64(0), scene.capsules.shape[1], scene.boxes.shape[1])
+            measure(scene, posed, limb, any_int(0), any_int(0), scene.capsules.shape[1], scene.boxes.shape[1])
             least[row] = min(least[row], least_excess(posed.gaps, floors[limb], len(floors), len(posed.gaps)))
     return least
 

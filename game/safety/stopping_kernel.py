@@ -8,7 +8,7 @@ line. So it can come to any `q(t) + share * reach(t) * qd(t)`, with `share` betw
 import numpy as np
 
 from game.arrays import Floats
-from game.compiled import allocation_free, compiled
+from game.compiled import allocation_free, any_int, compiled
 from game.kinematics.curve_kernel import bounds, piece_at
 from game.safety.scene_kernel import Scene, new_posed, pose_at
 from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks, excess_of
@@ -48,14 +48,14 @@ def _enclose(
     start, end, least_share, most_share = box[0, 0], box[0, 1], box[1, 0], box[1, 1]
     slowest, fastest = 0.0, 0.0
     for joint in range(6):
-        low, high = _over_time(times, coefficients, 6 * arm + joint, np.int64(1), start, end)
+        low, high = _over_time(times, coefficients, 6 * arm + joint, any_int(1), start, end)
         speeds[joint, 0], speeds[joint, 1] = low, high
         slowest, fastest = max(slowest, max(low, -high)), max(fastest, max(-low, high))
     shortest = least_share * (wait + slowest / (2 * deceleration))
     longest = most_share * (wait + fastest / (2 * deceleration))
     travel, by_share = 0.0, 0.0
     for joint in range(6):
-        low, high = _over_time(times, coefficients, 6 * arm + joint, np.int64(0), start, end)
+        low, high = _over_time(times, coefficients, 6 * arm + joint, any_int(0), start, end)
         low += min(shortest * speeds[joint, 0], longest * speeds[joint, 0])
         high += max(shortest * speeds[joint, 1], longest * speeds[joint, 1])
         lever = levers[6 * arm + joint]
