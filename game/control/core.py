@@ -18,7 +18,7 @@ from game.control.manual import pointing_motion
 from game.control.mover import Mover
 from game.control.pictures import opening_shown, preview_of
 from game.control.simulated import SimulatedArms
-from game.control.snapshot import Control, Feedback, JobProgress, Message, Preview, Snapshot, Tick
+from game.control.snapshot import Control, Exchange, Feedback, JobProgress, Message, Observer, Preview, Snapshot, Tick
 from game.control.teaching import Waypoints
 from game.control.watch import Watch
 from game.errors import InputError, LivelineError, PlanningError, unknown_name
@@ -29,8 +29,6 @@ from game.safety.instant import Instant
 from game.safety.worksite import Worksite
 
 STEP = 0.008
-
-Observer = Callable[[Tick], None]
 
 
 @dataclass(frozen=True)
@@ -69,6 +67,9 @@ class Core:
         self._requests: list[Future[Any]] = []
         self._site_confirmed = self._job_follows_control = False
         self.snapshot = self._picture(self._watch.new_events())
+        self._tick(site)
+        if observer:
+            observer(Exchange((), self.snapshot, self.events))
 
     @property
     def events(self) -> list[Event]:
@@ -96,6 +97,8 @@ class Core:
         for command in sorted(orders, key=lambda command: isinstance(command, ask.Stop)):
             self._obey_or_refuse(command)
         self.snapshot = self._picture(events)
+        if self._observer:
+            self._observer(Exchange(tuple(orders), self.snapshot, self.events))
         return self.snapshot
 
     def close(self) -> Path | None:
@@ -111,7 +114,15 @@ class Core:
         return self._ghost or self._mover
 
     def _new_mover(self, arms: Arms, site: Worksite) -> Mover:
-        return Mover(Driver(arms, site, self._origin + self._time, lambda new: self._watch.change_site(new)), self._say)
+        return Mover(Driver(arms, site, self._origin + self._time, self._change_site), self._say)
+
+    def _change_site(self, site: Worksite) -> None:
+        self._watch.change_site(site)
+        self._tick(site)
+
+    def _tick(self, site: Worksite, jumped: bool = False) -> None:
+        if self._observer:
+            self._observer(Tick(self._time, site, self._mover.driver.reading, self._mover.driver.setpoint, jumped))
 
     def _say(self, text: str, refusal: bool = False) -> None:
         text = text[:1].upper() + text[1:]
@@ -125,8 +136,7 @@ class Core:
         before = driver.reading
         driver.read(self._origin + time)
         self._watch.add(time, driver.q)
-        if self._observer:
-            self._observer(Tick(time, driver.site, driver.reading, driver.setpoint))
+        self._tick(driver.site)
         if driver.reading.stop_reason not in ("", before.stop_reason):
             self._say(f"Stopped: {driver.reading.stop_reason}", True)
         if before.in_control and not driver.reading.in_control:
@@ -306,6 +316,7 @@ class Core:
             raise PlanningError("real arms cannot be put back to the start")
         site = Worksite(self._mover.driver.site.scenario)
         self._watch.jump(site, site.start)
+        self._tick(site, jumped=True)
         self._mover, self._ghost, self._question = self._new_mover(SimulatedArms(site.start), site), None, None
 
     def _use_ghost(self, on: bool) -> None:

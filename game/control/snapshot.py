@@ -1,10 +1,12 @@
 """What the core shows of itself. Nothing in a snapshot changes afterwards."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from game.arrays import Floats
 from game.control.arms import ArmState, Reading
+from game.control.commands import Command
 from game.kinematics.trajectory import Trajectory
 from game.safety.events import Event, Gap, Hazard
 from game.safety.worksite import Worksite
@@ -87,6 +89,8 @@ class Tick:
     reading: Reading
     setpoint: Floats
     """Where the arms have been told to be; where they are, while they rest."""
+    jumped: bool = False
+    """The arms were put somewhere else; they do not move from here to the next tick."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,3 +129,17 @@ class Snapshot:
     """One for each arm."""
     task: Task | None = None
     """None while the job runs by itself, and once it is done."""
+
+
+@dataclass(frozen=True, eq=False)
+class Exchange:
+    """One call of `advance`, for whoever keeps a record."""
+
+    commands: tuple[Command, ...]
+    snapshot: Snapshot
+    events: Sequence[Event]
+    """The core's own list, whose entries are replaced as their hazards go on."""
+
+
+Observer = Callable[[Tick | Exchange], None]
+"""Is told of every step and every exchange. A change of site comes as one more tick at the same time."""

@@ -5,7 +5,7 @@ import pytest
 
 from game.control import commands as ask
 from game.control.core import Core
-from game.control.snapshot import Control
+from game.control.snapshot import Control, Tick
 from game.safety.worksite import Worksite
 from tests.sites import make_site, wire
 
@@ -70,7 +70,7 @@ def test_the_frame_rate_changes_nothing(frame):
         desk = Desk(site, period, observer=ticks.append)
         desk.send(ask.RunJob())
         assert desk.run(11).job.done == 3
-        traces.append(np.array([tick.reading.q for tick in ticks]))
+        traces.append(np.array([tick.reading.q for tick in ticks if isinstance(tick, Tick)]))
     assert np.array_equal(*traces)
 
 
@@ -123,7 +123,7 @@ def test_a_jog_crosses_half_a_turn_and_stops_short_of_the_limit_without_wrapping
     ticks = []
     desk = Desk(make_site(), 0.1, observer=ticks.append)
     assert 6.1 < desk.run(25, TURN).q[0] < 2 * np.pi
-    assert np.diff([tick.reading.q[0] for tick in ticks]).min() >= -1e-6
+    assert np.diff([tick.reading.q[0] for tick in ticks if isinstance(tick, Tick)]).min() >= -1e-6
     assert "limit" in desk.said
     assert not desk.unpermitted
 
