@@ -20,6 +20,7 @@ FINISHES = {
     Finish.CABLE: m.RUBBER,
     Finish.EARTH_CABLE: m.EARTH_SHEATH,
     Finish.INSULATION: m.FIBREGLASS,
+    Finish.UNKNOWN: m.RED_PAINT,
 }
 
 

@@ -1,14 +1,14 @@
 """Installed equipment, as parts in their own frames."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from game.kinematics.frames import pose, pose_along
-from game.scenario.catalogue import INSULATING, METAL, upright
+from game.scenario.catalogue import INSULATING, KINDS, METAL, upright
 from game.scenario.dimensions import (
     Crossarm,
     Disconnector,
@@ -28,19 +28,28 @@ EARTH = Potential.EARTH
 
 def strand(name: str, points: Sequence[ArrayLike], radius: float, potential: Potential, finish: Finish) -> Part:
     """A conductor or a fixed lead through the given points."""
-    return Part(name, tuple(Piece(capsule(a, b, radius), potential, finish=finish) for a, b in pairwise(points)))
+    pieces = tuple(Piece(capsule(a, b, radius), potential, finish=finish) for a, b in pairwise(points))
+    return Part(name, pieces, origin=pose(points[0]))
 
 
-def pole(name: str) -> Part:
-    heights = np.linspace(0, Pole.HEIGHT - 0.05, 7)
-    pieces = (Piece(capsule((0, 0, low), (0, 0, high), Pole.radius(low)), EARTH) for low, high in pairwise(heights))
-    return Part(name, tuple(pieces), (Look("pole"),))
+def pole(name: str, height: float = Pole.HEIGHT) -> Part:
+    """The standard pole's model is sunk into the ground for a lower one, and stretched for a higher one."""
+    rise, heights = height - Pole.HEIGHT, np.linspace(0, height - 0.05, 7)
+    shapes = (capsule((0, 0, low), (0, 0, high), Pole.radius(low - rise)) for low, high in pairwise(heights))
+    look = Look("pole", pose((0, 0, min(rise, 0))), max(height / Pole.HEIGHT, 1))
+    return Part(name, tuple(Piece(shape, EARTH) for shape in shapes), (look,))
 
 
-def crossarm(name: str) -> Part:
+def crossarm(name: str, ends: tuple[float, float] = (0, 0)) -> Part:
+    """It is extended to `ends`, its lowest and highest X, if they lie beyond the standard length."""
     angle = box((0, 0, 0), (Crossarm.LENGTH, Crossarm.FLANGE, Crossarm.FLANGE))
     strap = box((0, Crossarm.STANDOFF, 0), (2 * Crossarm.STRAP_RADIUS, 2 * Crossarm.STRAP_RADIUS, Crossarm.FLANGE))
-    return Part(name, (Piece(angle, EARTH), Piece(strap, EARTH)), (Look("crossarm"),))
+    pieces, half = [Piece(angle, EARTH), Piece(strap, EARTH)], Crossarm.LENGTH / 2
+    for low, high in ((ends[0], -half), (half, ends[1])):
+        if high - low > 1e-6:
+            extension = box(((low + high) / 2, 0, 0), (high - low, Crossarm.FLANGE, Crossarm.FLANGE))
+            pieces.append(Piece(extension, EARTH, finish=Finish.STEEL))
+    return Part(name, tuple(pieces), (Look("crossarm"),))
 
 
 def top_bracket(name: str) -> Part:
@@ -99,3 +108,10 @@ def blade(name: str, is_open: bool) -> Part:
 def termination(name: str) -> Part:
     shape = capsule((0, 0, 0), (0, 0, Termination.LENGTH), Termination.SHED_RADIUS)
     return Part(name, (Piece(shape, INSULATING),), (Look("termination"),))
+
+
+LIBRARY: dict[str, Callable[[str], Part]] = {
+    make.__name__.replace("_", "-"): make
+    for make in (pole, crossarm, top_bracket, insulator, stirrup, outrigger, standoff, disconnector, termination)
+} | {"arrester": lambda name: KINDS["arrester"](name).part}
+"""What a scenario can install by kind."""

@@ -1,5 +1,6 @@
 """Finding YAML files and reading them into a schema, with errors that name the file, the line and the cause."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,6 +32,10 @@ class Schema(BaseModel):
         for key in data if isinstance(data, dict) else ():
             if key not in known:
                 problem = unknown_name("key", str(key), known)
+                if str(key).lower() in known:
+                    problem = f"unknown key '{key}'; did you mean '{str(key).lower()}'?"
+                elif str(key).isdigit():
+                    problem = f"'{key}' stands alone after a comma; write decimals with a point"
                 raise PydanticCustomError("unknown_key", "{problem}", {"problem": problem, "key": key})
         return data
 
@@ -62,26 +67,61 @@ def locate(kind: str, folder: str, name: str | Path, beside: Path = Path()) -> P
     raise InputError(unknown_name(kind, str(name), known))
 
 
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB")
+    return content
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that neither a failure nor a reader meets half of it."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def write_yaml(path: Path, data: Any, heading: str = "") -> None:
+    text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
+    write_bytes(path, ("".join(f"# {line}\n" for line in heading.splitlines()) + text).encode())
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads only plain decimal numbers as numbers. YAML 1.1 would make 045 into 37, 1:30 into 90 and 'no' false."""
+
+
+_Loader.yaml_implicit_resolvers = {}
+for _tag, _pattern in {
+    "null": "~|null|Null|NULL|",
+    "bool": "true|True|TRUE|false|False|FALSE",
+    "int": "[-+]?(0|[1-9][0-9]{0,17})",
+    "float": r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?",
+    "merge": "<<",
+}.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+
+
 class Document:
     """One YAML file."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
-        try:
-            with path.open("rb") as file:
-                content = file.read(LARGEST_FILE + 1)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-        if len(content) > LARGEST_FILE:
-            raise InputError(f"{path}: is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+        content = read_bytes(path) if content is None else content
         try:
             self._refuse_excess(content)
-            loader = yaml.CSafeLoader(content)
+            loader = _Loader(content)
             self._root = loader.get_single_node()
             if self._root is None:
                 raise InputError(f"{path}: is empty")
             self._refuse_repeated_keys(self._root)
-            self.data: Any = loader.construct_document(self._root)  # type: ignore[no-untyped-call]
+            self.data: Any = loader.construct_document(self._root)
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             raise InputError(
@@ -105,7 +145,7 @@ class Document:
         assert node is not None
         line = node.start_mark.line
         for key in place:
-            if isinstance(node, yaml.SequenceNode) and isinstance(key, int):
+            if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
                 node = node.value[key]
                 line = node.start_mark.line
             elif isinstance(node, yaml.MappingNode):
@@ -117,7 +157,9 @@ class Document:
 
     def _refuse_excess(self, content: bytes) -> None:
         depth = 0
-        for event in yaml.parse(content, yaml.CSafeLoader):
+        for count, event in enumerate(yaml.parse(content, yaml.CSafeLoader)):
+            if count > MOST_VALUES:
+                raise self._too_many_values()
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > DEEPEST_NESTING:
                 raise InputError(f"{self.path}: is nested deeper than the limit of {DEEPEST_NESTING} levels")
@@ -137,7 +179,10 @@ class Document:
                         raise InputError(f"{self.path}, line {key.start_mark.line + 1}: '{key.value}' is given twice")
                     seen.add(str(key.value))
                     waiting.append(value)
-        raise InputError(f"{self.path}: holds more than the limit of {MOST_VALUES:,} values")
+        raise self._too_many_values()
+
+    def _too_many_values(self) -> InputError:
+        return InputError(f"{self.path}: holds more than the limit of {MOST_VALUES:,} values")
 
 
 def _explained(error: ErrorDetails) -> tuple[Place, str]:
@@ -151,13 +196,15 @@ def _explained(error: ErrorDetails) -> tuple[Place, str]:
             return place[:-1], f"'{place[-1]}' is missing"
         case "value_error":
             return place, str(context["error"])
-        case "model_type":
+        case "model_type" | "dict_type":
             return place, "should be a set of 'key: value' pairs"
-        case "tuple_type":
+        case "tuple_type" | "frozen_set_type":
             return place, "should be a list"
         case "too_long" | "too_short":
             limit = (
                 f"at most {context['max_length']}" if "max_length" in context else f"at least {context['min_length']}"
             )
             return place, f"should have {limit} entries, not {context['actual_length']}"
+    if error["input"] is None:
+        return place, "has no value"
     return place, f"{error['msg'].removeprefix('Input ')}, not {str(error['input'])[:40]!r}"

@@ -1,7 +1,7 @@
 """Turning a scenario file into a `Scenario`."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +10,12 @@ import numpy as np
 from game.arrays import Floats
 from game.errors import InputError, unknown_name
 from game.kinematics.arm import JOINT_NAMES
-from game.kinematics.frames import inverted, unit
+from game.kinematics.frames import inverted, pose, unit
 from game.scenario import equipment
 from game.scenario.arms import arm_type
 from game.scenario.catalogue import INSULATING, KINDS, METAL
 from game.scenario.files import Document, Place, PlacedError, locate
+from game.scenario.installed import Installer, blade_of
 from game.scenario.inventory import Inventory
 from game.scenario.movables import Held, Item, Lead, Loose, Mounted, Seat, Seated, Switch
 from game.scenario.parts import Finish, Part, Piece, Potential
@@ -23,10 +24,16 @@ from game.scenario.pole import add_pole
 from game.scenario.rules import Rules, load_rules
 from game.scenario.scenario import Scenario, SiteArm
 from game.scenario.schema import ItemSpec, PartSpec, ScenarioSpec, SeatSpec
+from game.scenario.shapes import Box
 
 DEFAULT_SCENARIO = "arrester"
 
-_FINISHES = {Potential.EARTH: Finish.STEEL, Potential.FLOATING: Finish.STEEL, INSULATING: Finish.INSULATION}
+_FINISHES = {
+    Potential.EARTH: Finish.STEEL,
+    Potential.FLOATING: Finish.STEEL,
+    Potential.LIVE: Finish.UNKNOWN,
+    INSULATING: Finish.INSULATION,
+}
 
 
 def load_scenario(name: str | Path, rules: str | Path | None = None) -> Scenario:
@@ -43,15 +50,17 @@ def load_scenario(name: str | Path, rules: str | Path | None = None) -> Scenario
         raise document.complaint(error.place, str(error)) from None
 
 
-def build_scenario(path: Path, spec: ScenarioSpec, rules: Rules) -> Scenario:
-    builder = _Builder(spec)
-    return Scenario(path, spec, rules, builder.arms, builder.site)
+def build_scenario(path: Path, spec: ScenarioSpec, rules: Rules, files: Mapping[str, bytes] | None = None) -> Scenario:
+    """Given another scenario's `files`, it reads nothing from disk."""
+    installer = Installer(path.parent, files)
+    builder = _Builder(spec, installer)
+    return Scenario(path, spec, rules, builder.arms, builder.site, installer.files)
 
 
 class _Builder:
     """Fills an inventory, and checks every name that one entry gives to another."""
 
-    def __init__(self, spec: ScenarioSpec) -> None:
+    def __init__(self, spec: ScenarioSpec, installer: Installer) -> None:
         self.spec = spec
         self.site = Inventory()
         if spec.pole:
@@ -63,7 +72,11 @@ class _Builder:
         self.names = self.site.part_names() | set(self.site.seats) | set(self.site.places)
         self.arms = tuple(self._arm(index, mount) for index, mount in enumerate(mounts))
         self._add_parts()
+        self._add_equipment(installer)
         self._add_seats()
+        for name, seen in spec.moved.items():
+            _expect(("moved", name), "installed part or seat", name, self.site.origins())
+            self.site.move(name, seen.build())
         self._add_items()
         self._add_leads()
         self._check_job()
@@ -109,10 +122,16 @@ class _Builder:
             self.site.open_switches |= {name} if spec.open else set()
 
     def _part(self, place: Place, spec: PartSpec) -> Part:
-        shape = spec.capsule or spec.box
-        assert shape is not None
-        finish = _FINISHES.get(spec.potential, Finish.ALUMINIUM)
-        return Part(self._claim(place, spec.name), (Piece(shape.build(), spec.potential, "", finish, spec.cover),))
+        shape, finish = spec.shape(), _FINISHES.get(spec.potential, Finish.ALUMINIUM)
+        origin = shape.pose if isinstance(shape, Box) else pose((shape.start + shape.end) / 2)
+        return Part(self._claim(place, spec.name), (Piece(shape, spec.potential, "", finish, spec.cover),), (), origin)
+
+    def _add_equipment(self, installer: Installer) -> None:
+        for index, spec in enumerate(self.spec.equipment):
+            self._claim(("equipment", index), spec.name)
+            if spec.kind == "disconnector":
+                self._claim(("equipment", index), blade_of(spec))
+            installer.add(self.site, ("equipment", index), spec)
 
     def _add_seats(self) -> None:
         entries: list[tuple[Place, SeatSpec]] = [(("seats", i), seat) for i, seat in enumerate(self.spec.seats)]
@@ -213,10 +232,17 @@ def _item(place: Place, spec: ItemSpec) -> Item:
     return Item(Part(spec.name, (piece,)), "item", spec.mass_kg, (shape.start + shape.end) / 2, spec.grip.build())
 
 
+def revised(scenario: Scenario, **changes: object) -> Scenario:
+    """Return the scenario with some of its top-level keys replaced. The arms keep their calibration."""
+    try:
+        new = build_scenario(scenario.path, scenario.spec.model_copy(update=changes), scenario.rules, scenario.files)
+    except PlacedError as error:
+        raise InputError(f"{scenario.path}: {'.'.join(map(str, error.place))}: {error}") from None
+    arms = (replace(arm, model=old.model) for arm, old in zip(new.arms, scenario.arms, strict=True))
+    return replace(new, arms=tuple(arms))
+
+
 def with_platform_at(scenario: Scenario, xyz: tuple[float, float, float], yaw_deg: float) -> Scenario:
     """Return the same scenario with its platform, and all that it carries, somewhere else."""
     assert scenario.spec.platform is not None
-    platform = scenario.spec.platform.model_copy(update={"xyz": xyz, "yaw_deg": yaw_deg})
-    moved = build_scenario(scenario.path, scenario.spec.model_copy(update={"platform": platform}), scenario.rules)
-    arms = (replace(arm, model=old.model) for arm, old in zip(moved.arms, scenario.arms, strict=True))
-    return replace(moved, arms=tuple(arms))
+    return revised(scenario, platform=scenario.spec.platform.model_copy(update={"xyz": xyz, "yaw_deg": yaw_deg}))

@@ -13,6 +13,12 @@ class Potential(StrEnum):
     A = "A"
     B = "B"
     C = "C"
+    A2 = "A2"
+    B2 = "B2"
+    C2 = "C2"
+    """A second circuit is another source, so its phases differ from all of the first one's."""
+    LIVE = "live"
+    """Live on no known phase, and so different from each."""
     EARTH = "earth"
     LOAD = "load"
     """A circuit that is live while it is joined to a phase, and a potential of its own while it is not."""
@@ -22,7 +28,10 @@ class Potential(StrEnum):
 
     @property
     def is_live(self) -> bool:
-        return self in (Potential.A, Potential.B, Potential.C)
+        return self in _LIVE
+
+
+_LIVE = frozenset(map(Potential, ("A", "B", "C", "A2", "B2", "C2", "live")))
 
 
 class Finish(StrEnum):
@@ -34,6 +43,7 @@ class Finish(StrEnum):
     CABLE = "cable"
     EARTH_CABLE = "earth-cable"
     INSULATION = "insulation"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +66,8 @@ class Look:
     model: str
     pose: Floats = field(default_factory=lambda: np.eye(4))
     stretch: float = 1.0
+    glb: bytes | None = field(default=None, repr=False)
+    """An imported model brings its own file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +75,13 @@ class Part:
     name: str
     pieces: tuple[Piece, ...]
     looks: tuple[Look, ...] = ()
+    origin: Floats = field(default_factory=lambda: np.eye(4))
+    """The part's own frame, whose pose a vision system reports."""
 
     def moved(self, a_T_b: Floats) -> "Part":
         return Part(
             self.name,
             tuple(replace(piece, shape=piece.shape.moved(a_T_b)) for piece in self.pieces),
             tuple(replace(look, pose=a_T_b @ look.pose) for look in self.looks),
+            a_T_b @ self.origin,
         )

@@ -15,11 +15,11 @@ from game.scenario.parts import Look, Part, Piece, Potential
 from game.scenario.schema import PlatformSpec, TruckSpec
 from game.scenario.shapes import box, capsule
 
-STEEL_BOOM, INSULATED_BOOM, TRUCK = "steel-boom", "insulated-boom", "truck"
+PLATFORM, STEEL_BOOM, INSULATED_BOOM, TRUCK = "platform", "steel-boom", "insulated-boom", "truck"
 
 
 def platform_pose(spec: PlatformSpec) -> Floats:
-    return pose(spec.xyz, (0, 0, math.radians(spec.yaw_deg)))
+    return pose(spec.xyz, np.radians([*spec.tilt_deg, spec.yaw_deg]))
 
 
 def arm_mounts(spec: PlatformSpec, count: int) -> list[Floats]:
@@ -38,9 +38,7 @@ def add_platform(site: Inventory, spec: PlatformSpec, mounts: Sequence[Floats]) 
     shapes += [pedestal.moved(mount) for mount in mounts]
     looks = (Look("platform"), *(Look("pedestal", mount) for mount in mounts))
     world_T_platform = platform_pose(spec)
-    site.platform.append(
-        Part("platform", tuple(Piece(shape, METAL) for shape in shapes), looks).moved(world_T_platform)
-    )
+    site.platform.append(Part(PLATFORM, tuple(Piece(shape, METAL) for shape in shapes), looks).moved(world_T_platform))
     if spec.truck:
         _add_truck(site, spec.truck, transformed(world_T_platform, Platform.BOOM_AT))
 

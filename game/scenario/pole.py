@@ -1,153 +1,104 @@
-"""The standard pole: three phases in a triangle, with arresters on its -Y side and disconnectors on its +Y side.
-
-The pole stands at the origin, the line runs along Y, and phase A is on the +X side.
-"""
+"""A pole by its dimensions. It stands at the origin, and its line runs along Y."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
-from game.arrays import Floats
-from game.kinematics.frames import pose, pose_along, transformed, unit
+from game.kinematics.frames import pose
 from game.scenario import dimensions as size
 from game.scenario import equipment
-from game.scenario.catalogue import KINDS, METAL
+from game.scenario.bays import add_arrester, add_disconnector
+from game.scenario.conductors import Conductor, conductors_of
+from game.scenario.files import PlacedError
 from game.scenario.inventory import Inventory
-from game.scenario.movables import Lead, Seat, Seated, Switch
-from game.scenario.parts import Finish, Potential
-from game.scenario.schema import PoleSpec
+from game.scenario.parts import Finish, Part, Potential
+from game.scenario.pole_schema import PoleSpec
 
-_CROSSARM_AT, _ARRESTERS_AT, _DISCONNECTORS_AT, _CABLE_AT = 9.5, 9.15, 8.45, 7.2
-_PHASE_X = {"A": 0.7, "B": 0.0, "C": -0.7}
-_TO_TOP = size.Crossarm.FLANGE / 2
-_STIRRUP_Y, _TAP_Y = -1.4, 0.7
-_STANDOFFS_AT = {"inner": 0.78, "outer": 0.97}
-_UP = np.array([0.0, 0.0, 1.0])
-
-
-@dataclass(frozen=True)
-class _Conductor:
-    """A parabola on each side of its insulator, in straight pieces. They are short near the pole, where it matters."""
-
-    support: Floats
-    spec: PoleSpec
-
-    def points(self) -> list[Floats]:
-        span = self.spec.span
-        out = np.r_[0:6:2, np.linspace(6, span, 9)]
-        along = np.r_[-out[:0:-1], out]
-        drop = 4 * self.spec.sag * np.abs(along) / span * (1 - np.abs(along) / span)
-        return list(self.support + np.column_stack([0 * along, along, -drop]))
-
-    def pose_at(self, y: float) -> Floats:
-        _, along, height = np.transpose(self.points())
-        z, ahead = np.interp([y, y + 1e-3], along, height)
-        return pose((self.support[0], y, z), (math.atan2(ahead - z, 1e-3), 0, 0))
+_ARRESTERS_DOWN, _DISCONNECTORS_DOWN, _CROTCH_DOWN = 0.35, 1.05, 2.7
+"""From the lowest crossarm that carries a conductor."""
+_OVERHANG = 0.05
+_LEAST_AIR = 0.12
 
 
 def add_pole(site: Inventory, spec: PoleSpec) -> None:
-    for prefix, y in (("previous-", -spec.span), ("next-", spec.span)):
-        _add_support(site, prefix, y)
-    supports = _add_support(site, "", 0.0)
+    conductors = conductors_of(spec)
+    lowest = min(each.crossarm_at or math.inf for each in conductors)
+    _check_room(spec, conductors, lowest)
+    for prefix, y in (("previous-", -spec.span), ("next-", spec.span), ("", 0.0)):
+        site.parts += [part.moved(pose((0, y, 0))) for part in _support(prefix, spec, conductors)]
+    arresters, disconnectors = (
+        [each for each in conductors if each.phase in spec.fitted_with(kind)] for kind in ("arresters", "disconnectors")
+    )
+    arresters_at, disconnectors_at = lowest - _ARRESTERS_DOWN, lowest - _DISCONNECTORS_DOWN
     standoff = size.Crossarm.STANDOFF
-    site.parts += [
-        equipment.crossarm("arrester-crossarm").moved(pose((0, -standoff, _ARRESTERS_AT))),
-        equipment.crossarm("disconnector-crossarm").moved(pose((0, standoff, _DISCONNECTORS_AT), (0, 0, math.pi))),
-    ]
-    down_the_pole = [(0, size.Pole.radius(z) + 0.035, z) for z in np.linspace(_CABLE_AT - 0.4, 0, 5)]
-    site.parts.append(equipment.strand("cable", down_the_pole, 0.035, Potential.EARTH, Finish.CABLE))
-    down_the_pole = [(0, -size.Pole.radius(z) - 0.008, z) for z in np.linspace(_ARRESTERS_AT, 0, 6)]
-    site.parts.append(equipment.strand("earth-wire", down_the_pole, 0.006, Potential.EARTH, Finish.EARTH_CABLE))
-    for phase, support in supports.items():
-        conductor, letter = _Conductor(support, spec), phase.lower()
-        site.parts.append(
-            equipment.strand(
-                f"wire-{letter}", conductor.points(), size.Conductor.RADIUS, Potential(phase), Finish.ALUMINIUM
-            )
+
+    def down_the_pole(top: float, side: int, clear: float, count: int) -> list[tuple[float, float, float]]:
+        rise = spec.height - size.Pole.HEIGHT
+        return [(0, side * (size.Pole.radius(z - rise) + clear), z) for z in np.linspace(top, 0, count)]
+
+    cable = down_the_pole(lowest - _CROTCH_DOWN, 1, 0.035, 5)
+    crotch = np.subtract(down_the_pole(cable[0][2] + 0.4, 1, 0.035, 1)[0], (0, 0, 0.4))
+    if arresters:
+        wire = down_the_pole(arresters_at, -1, 0.008, 6)
+        site.parts += [
+            equipment.crossarm("arrester-crossarm", _ends(arresters)).moved(pose((0, -standoff, arresters_at))),
+            equipment.strand("earth-wire", wire, 0.006, Potential.EARTH, Finish.EARTH_CABLE),
+        ]
+    if disconnectors:
+        (low, high), turned = _ends(disconnectors), pose((0, standoff, disconnectors_at), (0, 0, math.pi))
+        site.parts += [
+            equipment.crossarm("disconnector-crossarm", (-high, -low)).moved(turned),
+            equipment.strand("cable", cable, 0.035, Potential.EARTH, Finish.CABLE),
+        ]
+    for each in conductors:
+        line = equipment.strand(
+            each.name, each.points(), spec.conductor_radius, Potential(each.phase), Finish.ALUMINIUM
         )
-        _add_arrester(site, letter, conductor)
-        _add_disconnector(site, letter, conductor)
+        site.parts.append(replace(line, origin=pose(each.support)))
+        if each in arresters:
+            add_arrester(site, each.phase.lower(), each, arresters_at)
+        if each in disconnectors:
+            add_disconnector(site, each.phase.lower(), each, disconnectors_at, crotch)
     site.open_switches |= {f"blade-{phase.lower()}" for phase in spec.open_disconnectors}
 
 
-def _add_support(site: Inventory, prefix: str, y: float) -> dict[str, Floats]:
-    """Add a pole with its crossarm and insulators, and return where each conductor rests."""
-    crossarm_y = y - size.Crossarm.STANDOFF
-    site.parts += [
-        equipment.pole(f"{prefix}pole").moved(pose((0, y, 0))),
-        equipment.crossarm(f"{prefix}crossarm").moved(pose((0, crossarm_y, _CROSSARM_AT))),
-        equipment.top_bracket(f"{prefix}top-bracket").moved(pose((0, y, size.Pole.HEIGHT))),
-    ]
-    supports = {}
-    for phase, x in _PHASE_X.items():
-        foot = (x, crossarm_y, _CROSSARM_AT + _TO_TOP) if x else (0, y, size.Pole.HEIGHT + size.TopBracket.HEIGHT)
-        site.parts.append(equipment.insulator(f"{prefix}insulator-{phase.lower()}").moved(pose(foot)))
-        supports[phase] = np.array(foot) + size.Insulator.HEIGHT * _UP
-    return supports
+def _ends(conductors: Sequence[Conductor]) -> tuple[float, float]:
+    across = [each.described[0] for each in conductors]
+    return min(across) - _OVERHANG, max(across) + _OVERHANG
 
 
-def _add_arrester(site: Inventory, letter: str, conductor: _Conductor) -> None:
-    """Add an arrester with its two leads, and every seat that changing it needs."""
-    x = conductor.support[0]
-    arrester, outrigger, stirrup = f"arrester-{letter}", f"outrigger-{letter}", f"stirrup-{letter}"
-    mount = f"mount-{letter}"
-    # Each phase is worked from its own side of the pole.
-    yaw = math.pi if x < 0 else 0.0
-    outward = pose(rpy=(0, 0, yaw))[:3, 0]
-    root = np.array([x, -size.Crossarm.STANDOFF - _TO_TOP, _ARRESTERS_AT + _TO_TOP])
-    foot = root - (0, size.Outrigger.ARRESTER_AT, 0)
-    bail = conductor.pose_at(_STIRRUP_Y)
-    site.parts += [equipment.outrigger(outrigger).moved(pose(root)), equipment.stirrup(stirrup).moved(bail)]
-
-    def clamp_seat(name: str, point: Floats, rests_on: str, lift: Floats = outward) -> None:
-        site.seats[name] = Seat(name, pose_along(point, -lift), rests_on, unit(lift))
-
-    nut = pose_along(foot - (size.Outrigger.HEIGHT + 0.036) * _UP, _UP, -outward)
-    site.seats[mount] = Seat(mount, pose(foot, (0, 0, yaw)), outrigger, _UP, nut)
-    cover = conductor.pose_at(foot[1]) @ pose(rpy=(0, 0, yaw)) @ pose(rpy=(0, math.radians(15), 0))
-    site.seats[f"cover-{letter}"] = Seat(f"cover-{letter}", cover, f"wire-{letter}", cover[:3, 0])
-    clamp_seat(f"line-{letter}", transformed(bail, (0, 0, -size.Stirrup.DROP)), stirrup, 0.3 * outward - (0, 0.4, 0.87))
-    clamp_seat(f"top-{letter}", foot + size.Arrester.HEIGHT * _UP, mount)
-    clamp_seat(f"lug-{letter}", foot + size.Arrester.LUG_LENGTH * outward + size.Arrester.CAP_HEIGHT / 2 * _UP, mount)
-    side = root + size.Outrigger.WIDTH / 2 * outward - size.Outrigger.HEIGHT / 2 * _UP
-    clamp_seat(f"earth-{letter}", side - (0, 0.16, 0), outrigger)
-    clamp_seat(f"earth-park-{letter}", side - (0, 0.36, 0), outrigger)
-    for which, at in _STANDOFFS_AT.items():
-        standoff, base = f"{which}-standoff-{letter}", root - (0, at, 0)
-        site.parts.append(equipment.standoff(standoff).moved(pose(base)))
-        lift = 0.35 * outward - (0, 0.7, 0.55) if which == "outer" else outward
-        clamp_seat(f"{which}-park-{letter}", base + size.Standoff.HEIGHT * _UP + 0.02 * outward, standoff, lift)
-
-    site.items[arrester] = KINDS["arrester"](arrester)
-    site.places[arrester] = Seated(mount)
-    for name, finish, ends in (
-        (f"lead-{letter}", Finish.CABLE, {"line": f"line-{letter}", "arrester": f"top-{letter}"}),
-        (f"earth-lead-{letter}", Finish.EARTH_CABLE, {"earth": f"earth-{letter}", "arrester": f"lug-{letter}"}),
-    ):
-        first, second = (site.seats[seat].pose[:3, 3] for seat in ends.values())
-        near, far = (f"{name}.{end}" for end in ends)
-        site.leads.append(Lead(name, (near, far), math.dist(first, second) + 0.15, math.radians(45), finish))
-        site.places |= {f"{name}.{end}": Seated(seat) for end, seat in ends.items()}
+def _support(prefix: str, spec: PoleSpec, conductors: Sequence[Conductor]) -> list[Part]:
+    """Return a pole with its crossarms and insulators."""
+    parts = [equipment.pole(f"{prefix}pole", spec.height)]
+    levels = sorted({each.crossarm_at for each in conductors if each.crossarm_at}, reverse=True)
+    for number, level in enumerate(levels, start=1):
+        name = f"{prefix}crossarm" + (f"-{number}" if number > 1 else "")
+        ends = _ends([each for each in conductors if each.crossarm_at == level])
+        parts.append(equipment.crossarm(name, ends).moved(pose((0, -size.Crossarm.STANDOFF, level))))
+    if any(each.crossarm_at is None for each in conductors):
+        parts.append(equipment.top_bracket(f"{prefix}top-bracket").moved(pose((0, 0, spec.height))))
+    for each in conductors:
+        foot = pose(each.support - (0, 0, size.Insulator.HEIGHT))
+        parts.append(equipment.insulator(f"{prefix}insulator-{each.phase.lower()}").moved(foot))
+    return parts
 
 
-def _add_disconnector(site: Inventory, letter: str, conductor: _Conductor) -> None:
-    """Add a disconnector that feeds one core of the cable."""
-    x, blade = conductor.support[0], f"blade-{letter}"
-    base = pose((x, size.Crossarm.STANDOFF - _TO_TOP, _DISCONNECTORS_AT + _TO_TOP))
-    site.switches[blade] = Switch(*(equipment.blade(blade, is_open).moved(base) for is_open in (False, True)))
-    jaw, hinge = transformed(
-        base, [(0, at, size.Disconnector.BLADE_AT) for at in (size.Disconnector.JAW_AT, size.Disconnector.HINGE_AT)]
-    )
-    crotch = np.array([0, size.Pole.radius(_CABLE_AT) + 0.035, _CABLE_AT - 0.4])
-    tail = pose_along((0.35 * x, 0.4, _CABLE_AT), (0.7 * x, 0.5, 1))
-    lug = transformed(tail, (0, 0, size.Termination.LENGTH))
-    supply = [conductor.pose_at(_TAP_Y)[:3, 3], jaw + np.array([0, 0.02, 0.5]), jaw]
-    load = [hinge, *(hinge + np.array([(0, 0.2, -0.02), (0, 0.32, -0.2), (0, 0.28, -0.55)])), lug]
-    site.parts += [
-        equipment.disconnector(f"disconnector-{letter}").moved(base),
-        equipment.strand(f"supply-lead-{letter}", supply, 0.008, METAL, Finish.CABLE),
-        equipment.strand(f"load-lead-{letter}", load, 0.008, Potential.LOAD, Finish.CABLE),
-        equipment.termination(f"termination-{letter}").moved(tail),
-        equipment.strand(f"cable-core-{letter}", [tail[:3, 3], crotch], 0.018, Potential.EARTH, Finish.CABLE),
-    ]
+def _check_room(spec: PoleSpec, conductors: Sequence[Conductor], lowest: float) -> None:
+    """Refuse dimensions that would run a conductor or a lead through something else."""
+    if lowest - _CROTCH_DOWN < 1:
+        raise PlacedError(("pole", "height"), f"leaves the lowest crossarm only {lowest:.1f} m above the ground")
+    for each in conductors:
+        if abs(each.described[0]) < 0.2 and each.described[2] < spec.height + _LEAST_AIR:
+            raise PlacedError(("pole", "crossarm_drop"), f"puts phase {each.phase} against the pole")
+    for upper, lower in permutations(conductors, 2):
+        if abs(upper.described[0] - lower.described[0]) > 0.2 or upper.described[2] < lower.described[2]:
+            continue
+        if upper.described[2] - lower.described[2] < size.Insulator.HEIGHT + size.Crossarm.FLANGE + _LEAST_AIR:
+            raise PlacedError(("pole", "spacing"), f"puts phase {lower.phase} against the crossarm above it")
+        for kind in ("arresters", "disconnectors"):
+            if upper.phase in spec.fitted_with(kind):
+                problem = f"the lead from phase {upper.phase} would cross phase {lower.phase}, which runs below it"
+                raise PlacedError(("pole", kind), f"{problem}; place this one under 'equipment'")

@@ -1,6 +1,7 @@
 """A loaded scenario."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,8 @@ class Scenario:
     rules: Rules
     arms: tuple[SiteArm, ...]
     inventory: Inventory
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The imported models' files, by their paths from the scenario's folder."""
 
     @property
     def name(self) -> str:
@@ -45,8 +48,8 @@ class Scenario:
 
     @property
     def margin(self) -> float:
-        """Tracking and calibration error, in metres. Every required distance grows by it."""
-        return self.spec.margin.tracking + self.spec.margin.calibration
+        """Tracking, calibration and alignment error, in metres. Every required distance grows by it."""
+        return self.spec.margin.tracking + self.spec.margin.calibration + self.spec.margin.alignment
 
     @property
     def start(self) -> Floats:

@@ -2,12 +2,21 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from game.scenario.files import Schema
 from game.scenario.geometry_schema import (
+    NUMERIC,
     BoxSpec,
     CapsuleSpec,
+    CylinderSpec,
     Direction,
     Distance,
     Name,
@@ -19,9 +28,12 @@ from game.scenario.geometry_schema import (
 )
 from game.scenario.job import Step
 from game.scenario.parts import Potential
+from game.scenario.pole_schema import PoleSpec
 from game.scenario.rules import DEFAULT_RULES
+from game.scenario.shapes import Shape
 
 FORMAT = 1
+MOST_PARTS = 20_000
 
 
 def _any_case(value: object) -> object:
@@ -36,14 +48,40 @@ class PartSpec(Schema):
     potential: PotentialName
     capsule: CapsuleSpec | None = None
     box: BoxSpec | None = None
+    cylinder: CylinderSpec | None = None
     cover: bool = False
+
+    def shape(self) -> Shape:
+        if self.cylinder:
+            return self.cylinder.enclosed()
+        exact = self.capsule or self.box
+        assert exact is not None
+        return exact.build()
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
-        if (self.capsule is None) == (self.box is None):
-            raise ValueError("a part has either a 'capsule' or a 'box'")
+        if [self.capsule, self.box, self.cylinder].count(None) != 2:
+            raise ValueError("a part has one shape: a 'capsule', a 'box' or a 'cylinder'")
         if self.cover and (self.capsule is None or self.potential is not Potential.INSULATING):
             raise ValueError("a cover is an insulating capsule")
+        return self
+
+
+class EquipmentSpec(PoseSpec):
+    """A `kind` from the library, or a `model` file that `liveline model import` wrote."""
+
+    name: Name
+    kind: Name | None = None
+    model: Annotated[str, Field(min_length=1)] | None = None
+    potential: PotentialName | None = None
+    """Of all of a model, or of a kind's bare metal."""
+
+    @model_validator(mode="after")
+    def _is_described_once(self) -> Self:
+        if (self.kind is None) == (self.model is None):
+            raise ValueError("equipment has either a 'kind' or a 'model'")
+        if self.model and self.potential is None:
+            raise ValueError("a 'model' needs a 'potential'; 'live' is the safe one if it is not known")
         return self
 
 
@@ -79,7 +117,7 @@ class ItemSpec(Schema):
 
     @model_validator(mode="after")
     def _is_described_once(self) -> Self:
-        own = self.model_fields_set & {"capsule", "insulating", "cover", "mass_kg", "grip"}
+        own = self.capsule or self.insulating or self.cover or self.mass_kg or self.grip != PoseSpec()
         if (self.kind and own) or not (self.kind or (self.capsule and self.mass_kg)):
             raise ValueError("an item has either a 'kind', or a 'capsule' and a 'mass_kg'")
         if self.seat and self.held_by:
@@ -91,7 +129,7 @@ class LeadSpec(Schema):
     name: Name
     ends: Annotated[dict[Name, Name | None], Field(min_length=2, max_length=2)]
     length: Positive
-    swing_deg: Annotated[Number, Field(ge=0, le=90)] = 45
+    swing_deg: Annotated[float, Field(ge=0, le=90), NUMERIC] = 45
 
 
 class ArmSpec(Schema):
@@ -103,12 +141,6 @@ class ArmSpec(Schema):
     insulated: bool = False
 
 
-class PoleSpec(Schema):
-    span: Annotated[Number, Field(ge=20, le=200)] = 50
-    sag: Annotated[Number, Field(ge=0, le=3)] = 0.5
-    open_disconnectors: tuple[Literal["A", "B", "C"], ...] = ()
-
-
 class TruckSpec(Schema):
     xy: tuple[Number, Number]
     yaw_deg: Number = 90
@@ -117,20 +149,27 @@ class TruckSpec(Schema):
 class PlatformSpec(Schema):
     xyz: Point
     yaw_deg: Number = 0
-    arm_spacing: Annotated[Number, Field(ge=0.3, le=1.0)] = 0.7
+    tilt_deg: tuple[Number, Number] = (0, 0)
+    """Roll and pitch."""
+    arm_spacing: Annotated[float, Field(ge=0.3, le=1.0), NUMERIC] = 0.7
     truck: TruckSpec | None = None
     fittings: tuple[PartSpec, ...] = ()
     seats: tuple[SeatSpec, ...] = ()
+
+    def at(self, placed: PoseSpec) -> Self:
+        return self.model_copy(update={"xyz": placed.xyz, "tilt_deg": placed.rpy_deg[:2], "yaw_deg": placed.rpy_deg[2]})
 
 
 class MarginSpec(Schema):
     tracking: Distance = 0.005
     calibration: Distance = 0.015
+    alignment: Distance = 0.0
+    """How far the site may be from its description. `liveline align` writes it."""
 
 
 class SpeedSpec(Schema):
-    joint_deg_s: Annotated[Number, Field(ge=1, le=180)] = 60
-    joint_acceleration_deg_s2: Annotated[Number, Field(ge=1, le=800)] = 90
+    joint_deg_s: Annotated[float, Field(ge=1, le=180), NUMERIC] = 60
+    joint_acceleration_deg_s2: Annotated[float, Field(ge=1, le=800), NUMERIC] = 90
 
 
 class ScenarioSpec(Schema):
@@ -144,14 +183,22 @@ class ScenarioSpec(Schema):
     pole: PoleSpec | None = None
     platform: PlatformSpec | None = None
     arms: Annotated[tuple[ArmSpec, ...], Field(min_length=1, max_length=4)]
-    parts: Annotated[tuple[PartSpec, ...], Field(max_length=20_000)] = ()
+    parts: Annotated[tuple[PartSpec, ...], Field(max_length=MOST_PARTS)] = ()
+    equipment: Annotated[tuple[EquipmentSpec, ...], Field(max_length=MOST_PARTS)] = ()
     switches: tuple[SwitchSpec, ...] = ()
     seats: tuple[SeatSpec, ...] = ()
     items: tuple[ItemSpec, ...] = ()
     leads: tuple[LeadSpec, ...] = ()
     job: tuple[Step, ...] = ()
+    moved: dict[Name, PoseSpec] = Field(default_factory=dict)
+    """Where parts or seats were seen to be, instead of where they are described."""
 
-    @field_validator("parts", "switches", "seats", "items", "leads", "job", mode="before")
+    @model_serializer(mode="wrap")
+    def _without_absent_pole(self, dump: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """A null pole would read back as the standard one. A return type would replace the fields' schema."""
+        return {key: value for key, value in dump(self).items() if key != "pole" or self.pole}
+
+    @field_validator("parts", "equipment", "switches", "seats", "items", "leads", "job", mode="before")
     @classmethod
     def _left_empty(cls, value: Any) -> Any:
         return () if value is None else value

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-import yaml
 
 from game.arrays import Floats
-from game.errors import InputError
-from game.scenario.files import Document, Schema
+from game.scenario.files import Document, Schema, write_yaml
 from game.scenario.geometry_schema import Name, Positive, SixAngles
 from game.scenario.scenario import Scenario
 
@@ -30,7 +28,7 @@ class _WaypointSpec(Schema):
     joints_deg: dict[Name, SixAngles]
 
 
-class _WaypointsSpec(Schema):
+class WaypointsSpec(Schema):
     format: Literal[1]
     waypoints: tuple[_WaypointSpec, ...]
 
@@ -45,22 +43,14 @@ def save_waypoints(path: Path, scenario: Scenario, waypoints: Sequence[Waypoint]
         }
         for waypoint in waypoints
     ]
-    text = yaml.safe_dump(
-        {"format": 1, "waypoints": rows}, sort_keys=False, default_flow_style=None, allow_unicode=True
-    )
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    write_yaml(path, {"format": 1, "waypoints": rows})
 
 
 def load_waypoints(path: Path, scenario: Scenario) -> tuple[Waypoint, ...]:
     document = Document(path)
     names = [arm.name for arm in scenario.arms]
     waypoints = []
-    for index, spec in enumerate(document.read(_WaypointsSpec).waypoints):
+    for index, spec in enumerate(document.read(WaypointsSpec).waypoints):
         if set(spec.joints_deg) != set(names):
             raise document.complaint(("waypoints", index, "joints_deg"), f"should name the arms {', '.join(names)}")
         waypoints.append(
