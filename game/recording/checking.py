@@ -1,13 +1,16 @@
 """Judging a file: a UR log, a joint table or a recording."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from game.recording.judging import Verdict, judge
+from game.recording.container import Progress
+from game.recording.history import History, quietly
+from game.recording.judging import Stretch, Verdict, judge
 from game.recording.pose_error import pose_error
-from game.recording.tables import JointTable, read_table
+from game.recording.tables import JointTable
+from game.recording.transplant import Transplant
 from game.safety.worksite import Worksite
+from game.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,21 @@ class Checked:
         }
 
 
-def check_motion(site: Worksite, path: Path, arm: str | None = None) -> Checked:
-    return check_table(site, read_table(path, site.scenario, arm))
+def check_history(history: History, scenario: Scenario | None = None, progress: Progress = quietly) -> Checked:
+    """Judge a recording again, in its own scenario or in another."""
+    transplant, samples = Transplant(history, scenario) if scenario else None, 0
+
+    def stretches() -> Iterator[Stretch]:
+        nonlocal samples
+        for ticks in history.ticks(progress=progress):
+            samples += len(ticks.times) - ticks.continues
+            yield transplant(ticks) if transplant else ticks
+
+    verdict, notes = judge(stretches(), history.real_speeds), list(history.notes)
+    if transplant and transplant.left_out:
+        names = ", ".join(sorted(transplant.left_out))
+        notes.append(f"The scenario has no place for these, so their moves were left out: {names}.")
+    return Checked(replace(verdict, unjudged=history.gaps), samples, notes)
 
 
 def check_table(site: Worksite, table: JointTable) -> Checked:

@@ -17,6 +17,8 @@ LONGEST_LINE = 100_000
 MOST_ROWS = 10_000_000
 MOST_TITLE_LINES = 200
 _SEPARATORS = ";\t,| "
+_NUMBER = re.compile(r"[_+−]?(\d+[.,]?\d*|[.,]\d+)(e[_+]?\d+)?")
+"""As `column_key` leaves it."""
 _BLOCK = 20_000
 
 Line = tuple[int, str]
@@ -28,9 +30,14 @@ def column_key(name: str) -> str:
 
 
 class Columns:
-    """A table whose header is the first line with a name that `is_wanted`; `expected` words that for the user."""
+    """A table whose header is the first line with names that are wanted; `expected` words those for the user.
 
-    def __init__(self, path: Path, is_wanted: Callable[[str], object], expected: str) -> None:
+    With `unnamed`, a table may have no header, and its first columns then take these names.
+    """
+
+    def __init__(
+        self, path: Path, is_wanted: Callable[[str], object], expected: str, unnamed: Sequence[str] = ()
+    ) -> None:
         self.path = path
         with closing(_lines(path)) as lines:
             for self.header_line, self._header in islice(lines, MOST_TITLE_LINES):
@@ -40,6 +47,11 @@ class Columns:
                 if scores[self._separator] > 1:
                     self.names = splits[self._separator]
                     return
+                for self._separator, cells in splits.items():
+                    if 0 < len(unnamed) <= len(cells) and all(map(_NUMBER.fullmatch, cells[: len(unnamed)])):
+                        self.names = [*unnamed, *[""] * (len(cells) - len(unnamed))]
+                        self.header_line, self._header = self.header_line - 1, ""
+                        return
         raise InputError(f"{path}: has no header with {expected}; it must be a table saved as UTF-8 text")
 
     def complaint(self, line: int, problem: str) -> InputError:
@@ -64,12 +76,22 @@ class Columns:
             raise self.complaint(self.header_line, "there are no rows under this header")
         return np.concatenate(values), np.concatenate(lines)
 
+    def text(self, name: str) -> list[str]:
+        """Return one column of text, row for row with `read`."""
+        place = self.names.index(name)
+        with closing(self._body()) as lines:
+            return [_cells(line, self._separator)[place] for _, line in lines]
+
+    def _body(self) -> Generator[Line]:
+        for number, line in _lines(self.path):
+            is_blank_or_comment = line.lstrip(f' \t"{self._separator}')[:1] in "#"
+            if number > self.header_line and line != self._header and not is_blank_or_comment:
+                yield number, line
+
     def _rows(self) -> Generator[Line]:
         """Yield each row with one separator between cells, and with decimal points."""
         mark, between = self._separator, len(self.names) - 1
-        for number, line in _lines(self.path):
-            if number <= self.header_line or line == self._header or line.lstrip(f' \t"{mark}')[:1] in "#":
-                continue
+        for number, line in self._body():
             if line.count(mark) != between or '"' in line or (mark == " " and "  " in line):
                 line = self._tidied(number, line)
             yield number, (line if mark == "," else line.replace(",", ".")).replace("−", "-")

@@ -22,7 +22,7 @@ class Stretch:
     site: Worksite
     times: Floats
     q: Floats
-    continues: bool = False
+    continues: bool
     """The first row repeats the last one of the stretch before."""
 
 

@@ -18,13 +18,24 @@ def is_mcap(path: Path) -> bool:
         return False
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft, which takes the place of `path` once it is complete."""
+def is_recording(path: Path) -> bool:
+    """Tell whether a file is meant as a recording, and not as a table."""
+    return path.suffix.lower() == ".mcap" or is_mcap(path)
+
+
+def refuse_overwriting(path: Path, source: Path | None = None) -> None:
+    if source and path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"{path}: is the file that is being read, and is never overwritten; choose another name")
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: cannot be written: it is not a file")
     if is_mcap(path):
         raise InputError(f"{path}: is a recording, and is never overwritten; choose another name")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft, which takes the place of `path` once it is complete."""
+    refuse_overwriting(path)
     draft = path.with_name(f".{os.getpid()}-{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

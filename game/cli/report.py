@@ -1,0 +1,35 @@
+"""`liveline report`: what happened, as one HTML file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli.check import ArmOption
+from game.cli.progress import Bar
+
+FileArgument = Annotated[Path, typer.Argument(help="A recording, a UR log or a joint table.")]
+ScenarioOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Where a log or a table is played. [default: arrester]")
+]
+
+
+def report(
+    file: FileArgument,
+    out: Annotated[Path | None, typer.Option(metavar="HTML", help="[default: beside FILE]")] = None,
+    scenario: ScenarioOption = None,
+    arm: ArmOption = None,
+) -> None:
+    """Write a report: the verdict, the steps, a picture of each hazard, and plots."""
+    from game.recording.checking import check_history
+    from game.recording.output import refuse_overwriting
+    from game.recording.table_history import open_history
+    from game.reports.page import write_report
+    from game.reports.summary import headline
+
+    out = out or file.with_suffix(".html")
+    refuse_overwriting(out, file)
+    with open_history(file, scenario, arm, Bar("Reading")) as history:
+        verdict = check_history(history, progress=Bar("Judging")).verdict
+        write_report(history, out, verdict, Bar("Reporting"))
+    print(headline(verdict), f"Report: {out}", sep="\n")

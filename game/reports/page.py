@@ -1,0 +1,130 @@
+"""The report: one HTML file that needs nothing else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from game.control.snapshot import Control
+from game.recording.container import Progress
+from game.recording.history import History, quietly
+from game.recording.judging import Verdict
+from game.recording.output import replacing
+from game.recording.overview import MarkKind
+from game.recording.playback import Playback
+from game.reports.diagram import diagram
+from game.reports.figures import embedded, styled
+from game.reports.plots import Plots, pen_trace
+from game.reports.summary import headline, worst_of
+from game.reports.traces import Traces
+from game.safety.events import Event
+
+MOST_PICTURED, MOST_LISTED, MOST_STROKES = 24, 500, 6
+STILL = 1e-3
+"""Radians within which an arm counts as not having moved."""
+
+
+@dataclass(frozen=True)
+class _Card:
+    event: Event
+    time: float
+    path: list[str]
+    picture: str | None
+    diagram: str
+
+
+def write_report(history: History, path: Path, verdict: Verdict, progress: Progress = quietly) -> None:
+    with replacing(path) as draft, styled():
+        playback, traces = Playback(history), Traces.of(history, progress)
+        first, last = playback.snapshot(history.start), playback.snapshot(history.end)
+        scenario, plots = history.scenario, Plots(history, verdict, traces)
+        moved = np.max(traces.angle.high, axis=0) - np.min(traces.angle.low, axis=0) > STILL
+        tightest = None if traces.tightest_time is None else playback.snapshot(traces.tightest_time)
+        gap = tightest.tightest if tightest else None
+        spans = list(history.overview.steps(history.end))
+        started = history.started_ns and datetime.fromtimestamp(history.started_ns / 1e9, UTC).astimezone()
+        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        environment.filters |= {"mm": _millimetres, "seconds": _seconds, "sentence": _sentence}
+        page = environment.from_string(
+            files("game.reports").joinpath("report.html").read_text(encoding="utf-8")
+        ).render(
+            history=history,
+            scenario=scenario,
+            verdict=verdict,
+            headline=headline(verdict),
+            started=started,
+            real=first.control is not Control.SIMULATED,
+            job=last.job,
+            spans={index: [span for span in spans if span.index == index] for index in range(len(last.job.steps))},
+            cards=_cards(verdict, playback),
+            hazards=worst_of(verdict.hazards, MOST_LISTED),
+            permitted=[event for event in verdict.events if event.hazard.permitted][:MOST_LISTED],
+            tightest=tightest,
+            tightest_diagram=embedded(diagram(tightest, (gap,), np.array([gap.on_part, gap.on_limb])))
+            if tightest and gap and not verdict.hazards
+            else None,
+            gap_plot=embedded(plots.gap()) if gap else None,
+            joint_plots=[
+                (arm.name, embedded(plots.joints(index)) if moved[6 * index : 6 * index + 6].any() else None)
+                for index, arm in enumerate(scenario.arms)
+            ],
+            strokes=[(embedded(figure), words) for figure, words in map(pen_trace, playback.strokes[:MOST_STROKES])],
+            force_plot=embedded(plots.force()) if traces.force.high.max() > 0 else None,
+            link_plot=embedded(plots.link()) if traces.age.high.max() > 0 else None,
+            log=list(_log(history))[:MOST_LISTED],
+        )
+        draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _cards(verdict: Verdict, playback: Playback) -> list[_Card]:
+    if not verdict.hazards:
+        return []
+    from game.reports.incidents import Incident, pictures_of  # Only a hazard is worth starting the engine for.
+
+    incidents = [Incident.at_its_worst(event, playback) for event in worst_of(verdict.hazards, MOST_PICTURED)]
+    incidents.sort(key=lambda incident: incident.event.hazard.rank, reverse=True)
+    cards = []
+    for incident, picture in zip(incidents, pictures_of(incidents), strict=True):
+        path = []
+        for number, gap in enumerate(incident.gaps):
+            limb = f"{gap.arm} arm's {gap.link}" if gap.arm else gap.link
+            part = f"{gap.part} (phase {gap.potential})" if gap.potential.is_live else f"{gap.part} ({gap.potential})"
+            air = "touching" if gap.metres <= 5e-4 else f"{_millimetres(gap.metres)} of air"
+            path += [limb, air, part] if number else [part, air, limb]
+        drawn = embedded(diagram(incident.snapshot, incident.gaps, incident.route))
+        path = [name for place, name in enumerate(path) if not place or name != path[place - 1]]
+        cards.append(_Card(incident.event, incident.snapshot.time, path, picture, drawn))
+    return cards
+
+
+def _log(history: History) -> Iterator[tuple[float, str, str]]:
+    """Yield the time, the kind and the words of each thing that was noted."""
+    names = [arm.name for arm in history.scenario.arms]
+    modes = [{"robot_mode": "SIMULATED", "safety_mode": "NORMAL", "stale": False}] * len(names)
+    for mark in sorted(history.overview.marks, key=lambda mark: mark.time):
+        if mark.kind == MarkKind.LINK:
+            for name, before, now in zip(names, modes, mark.data["arms"], strict=True):
+                if now != before:
+                    state = "no fresh data" if now["stale"] else f"{now['robot_mode']}, {now['safety_mode']}"
+                    yield mark.time, "link", f"{name}: {state.lower().replace('_', ' ')}"
+            modes = mark.data["arms"]
+        elif mark.kind == MarkKind.JUMP:
+            yield mark.time, "reset", "The arms and the site were put back to the start"
+        elif "text" in mark.data:
+            yield mark.time, "refusal" if mark.data.get("refusal") else mark.kind, str(mark.data["text"])
+
+
+def _millimetres(metres: float | None) -> str:
+    return f"{metres * 1000:z,.0f} mm".replace("-", "−") if metres is not None and np.isfinite(metres) else "–"
+
+
+def _seconds(time: float | None) -> str:
+    return "–" if time is None else f"{time:.2f} s"
+
+
+def _sentence(text: object) -> str:
+    return str(text)[:1].upper() + str(text)[1:]
