@@ -53,6 +53,12 @@ class Arms(Protocol):
     def follow(self, trajectory: Trajectory) -> None:
         """Start a trajectory that begins where the arms rest and ends at rest. It has 6 joints for each arm."""
 
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        """Replace the running trajectory from its time `at` with one that goes on smoothly and ends at rest.
+
+        False, and nothing changes, if the arms are past that time, are stopping or have come to rest.
+        """
+
     def stop(self) -> None:
         """Slow to rest along the trajectory, and forget the rest of it."""
 
@@ -72,6 +78,8 @@ class StopLimits(Protocol):
     def calibration_error(self) -> float: ...
     @property
     def joint_speed(self) -> float: ...
+    @property
+    def force(self) -> float: ...
 
 
 @runtime_checkable

@@ -8,7 +8,7 @@ from game.arrays import Floats
 from game.control.commands import Lock, MoveHand
 from game.control.tremor import TremorFilter
 from game.kinematics.frames import pose, rotation_vector
-from game.planning.steering import ToolAim
+from game.planning.steering import ToolAim, weights_of
 
 FINE = 0.2
 SILENCE = 0.5
@@ -37,9 +37,9 @@ class Clutch:
     def take(self, hand: MoveHand, time: float) -> str:
         """Take this frame's hand. Returns why it was disengaged, if the operator did not let go."""
         at, seconds = hand.room_T_hand, time - self._heard
-        if at is None or not _is_pose(at):
+        if at is None or not (_is_pose(at) and math.isfinite(hand.heading)):
             return self.disengage("its hand is not tracked")
-        last, self._last, self._heard = self._last, at, time
+        last, self._last, self._heard = self._last, at.copy(), time
         if not hand.clutch:
             self.held, self._armed, self._hold = False, True, None
         elif self._armed:
@@ -72,7 +72,8 @@ class _Hold:
         self.settings = hand.heading, hand.fine, hand.lock
         world_R_room = np.kron(np.eye(2), pose(rpy=(0, 0, hand.heading))[:3, :3])
         self._mapping = np.diag(_FREE_AXES[hand.lock]) @ world_R_room * (FINE if hand.fine else 1.0)
-        self._origin, self._turned = room_T_hand[:3, 3], room_T_hand[:3, :3]
+        self._weights = weights_of(_FREE_AXES[hand.lock])
+        self._origin, self._turned = room_T_hand[:3, 3].copy(), room_T_hand[:3, :3].copy()
         self._filter = TremorFilter()
         self._start: Floats | None = None
         self._tool_turn = np.eye(3)
@@ -91,7 +92,7 @@ class _Hold:
         aim = self._start.copy()
         aim[:3, 3] += self._mapping[:3, :3] @ self._filter.offset[:3]
         aim[:3, :3] = self._tool_turn @ aim[:3, :3]
-        return ToolAim(aim, self._mapping @ self._filter.rate)
+        return ToolAim(aim, self._mapping @ self._filter.rate, self._weights)
 
 
 def _rotation(vector: Floats) -> Floats:
@@ -99,16 +100,22 @@ def _rotation(vector: Floats) -> Floats:
     angle = math.hypot(*vector.tolist())
     x, y, z = (vector / (angle or 1.0)).tolist()
     skew = np.array([(0.0, -z, y), (z, 0.0, -x), (-y, x, 0.0)])
-    return _IDENTITY + math.sin(angle) * skew + (1 - math.cos(angle)) * (skew @ skew)
+    rotation: Floats = _IDENTITY + math.sin(angle) * skew + (1 - math.cos(angle)) * (skew @ skew)
+    return rotation
 
 
 _IDENTITY = np.eye(3)
 
 
 def _is_pose(matrix: Floats) -> bool:
-    if matrix.shape != (4, 4) or not abs(matrix).max() < 1e3:
+    """NaN fails these comparisons too."""
+    if matrix.shape != (4, 4):
         return False
-    return bool(abs(matrix[:3, :3] @ matrix[:3, :3].T - _IDENTITY).max() < 1e-3)
+    (a, b, c, x), (d, e, f, y), (g, h, i, z), _ = matrix.tolist()
+    # Of all matrices with this norm, only a rotation has so large a determinant.
+    norm = math.hypot(a, b, c, d, e, f, g, h, i)
+    determinant = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    return abs(norm * norm - 3) < 1e-3 and abs(determinant - 1) < 1e-3 and math.hypot(x, y, z) < 1e3
 
 
 def _has_jumped(last: Floats, present: Floats, seconds: float) -> bool:

@@ -1,5 +1,6 @@
 """Everything that an operator can ask for. An arm is named by its index in the scenario."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -20,7 +21,7 @@ class JogFrame(Enum):
 
 @dataclass(frozen=True)
 class Jog:
-    """Move while this comes with every frame. All zeros, a frame without it, or a quarter second's silence ends it."""
+    """Move while this comes with every frame. All zeros, or a frame without it, ends it."""
 
     arm: int
     frame: JogFrame
@@ -192,6 +193,21 @@ class SetSwitch:
     open: bool
 
 
+@dataclass(frozen=True, eq=False)
+class MoveParts:
+    """Where a vision feed sees parts. The motion under way is proved again, or else stopped."""
+
+    poses: Mapping[str, Floats]
+    """`world_T_part` by name. The key "platform" moves the platform."""
+
+
+@dataclass(frozen=True)
+class FeedFault:
+    """Stop, and refuse every motion but a retreat until this comes again with no problem."""
+
+    problem: str | None
+
+
 Teaching = Teach | EditWaypoint | DeleteWaypoint | SaveWaypoints
 Command = (
     Stop
@@ -214,4 +230,6 @@ Command = (
     | AskController
     | SetGripper
     | SetSwitch
+    | MoveParts
+    | FeedFault
 )

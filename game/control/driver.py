@@ -7,13 +7,20 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
+import numpy as np
+
 from game.arrays import Floats
 from game.control.arms import Arms, RealArms
+from game.control.pace import PAST
 from game.control.site_change import safer_in
-from game.errors import LivelineError
+from game.errors import LivelineError, PlanningError
+from game.kinematics.trajectory import Trajectory
+from game.planning.splicing import spliced
 from game.planning.visit import Stage
 from game.safety.limits import load_of
 from game.safety.worksite import Worksite
+
+_START_TOLERANCE = 1e-3
 
 
 class Outcome(Enum):
@@ -33,6 +40,8 @@ class Driver:
         self.q = self.reading.q
         self.stage: Stage | None = None
         """The one that is running."""
+        self.steered = False
+        """It was begun at once, and is being spliced."""
         self.unconfirmed: str | None = None
         """What the operator has to confirm before the next stage may begin."""
         self.problem: str | None = None
@@ -40,16 +49,20 @@ class Driver:
         self.unfinished: list[Stage] = []
         """The stages that the last interruption cut short or left out, until anything else is run."""
         self.openings = [float(site.state.held_by(arm) is None) for arm in range(len(site.arms))]
-        self._waiting: deque[Stage] = deque()
+        self.waiting: deque[Stage] = deque()
         self._on_site_change = on_site_change
         self._confirmed: Worksite | None = None
         self._gripping: Future[Any] | None = None
-        self._interrupted = False
+        self._interrupted = self._outdated = False
         self._tell_tools()
 
     @property
     def busy(self) -> bool:
-        return self.stage is not None or bool(self._waiting)
+        return self.stage is not None or bool(self.waiting)
+
+    @property
+    def stopping(self) -> bool:
+        return self.busy and self._interrupted
 
     @property
     def setpoint(self) -> Floats:
@@ -58,16 +71,37 @@ class Driver:
 
     def run(self, stages: Iterable[Stage]) -> None:
         """Queue stages. They begin with the next step."""
-        self._waiting, self._interrupted, self.problem = deque(stages), False, None
-        self.unfinished = []
+        self.waiting, self._interrupted, self.problem = deque(stages), False, None
+        self.unfinished, self._outdated = [], False
+
+    def begin(self, stage: Stage) -> None:
+        """Start a motion in the present site at once."""
+        self.run([])
+        self._follow(stage.trajectory)
+        self.stage, self.steered = stage, True
+
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        """Replace the running motion from its time `at`. False if that came too late."""
+        if not (self.stage and self.arms.splice(at, onward)):
+            return False
+        self.stage = Stage(self.site, spliced(self.stage.trajectory, at, onward, (self.reading.progress or 0.0) - PAST))
+        return True
 
     def stop(self) -> None:
         if self.busy:
             self._interrupted = True
             self.arms.stop()
 
+    def require_connected(self, arm: int) -> None:
+        if self.real and not self.real.is_connected(self.site.arms[arm].name):
+            raise PlanningError(f"the {self.site.arms[arm].name} arm is not connected")
+
+    def require_as_planned(self, site: Worksite, motion: Trajectory) -> None:
+        if self.busy or site is not self.site or np.abs(motion.start - self.q).max() > _START_TOLERANCE:
+            raise PlanningError("the arms or the site have changed since that was planned")
+
     def confirm(self) -> None:
-        self._confirmed, self.unconfirmed = self._waiting[0].site, None
+        self._confirmed, self.unconfirmed = self.waiting[0].site, None
 
     def adopt(self, site: Worksite) -> None:
         if site is not self.site:
@@ -75,6 +109,19 @@ class Driver:
             self._tell_tools()
             if self._on_site_change:
                 self._on_site_change(site)
+
+    def replace_site(self, site: Worksite) -> None:
+        """Adopt a change that was not planned for. What was planned before it is never taken up again."""
+        self.stop()
+        self._outdated = True
+        self.adopt(site)
+
+    def move_into(self, site: Worksite, waiting: Iterable[Stage]) -> None:
+        """Go on in a changed site, in which the running stage and these later ones have been proved."""
+        confirmed = bool(self.waiting) and self.waiting[0].site is self._confirmed
+        self.waiting, self.stage = deque(waiting), self.stage and replace(self.stage, site=site)
+        self._confirmed = self.waiting[0].site if confirmed else None
+        self.adopt(site)
 
     def read(self, now: float) -> None:
         reading = self.arms.read(now)
@@ -96,9 +143,9 @@ class Driver:
                 return None
         except LivelineError as error:
             self._interrupted, self.problem = True, str(error)
-        self.unfinished = [*([self.stage] if self.stage else []), *self._waiting]
-        self.stage, self.unconfirmed, self._gripping = None, None, None
-        self._waiting.clear()
+        self.unfinished = [] if self._outdated else [*([self.stage] if self.stage else []), *self.waiting]
+        self.stage, self.unconfirmed, self._gripping, self.steered = None, None, None, False
+        self.waiting.clear()
         return Outcome.INTERRUPTED if self._interrupted else Outcome.FINISHED
 
     def _go_on(self) -> bool:
@@ -107,23 +154,26 @@ class Driver:
             if not self._gripping.done():
                 return False
             self._gripping.result()
-        self.stage, self._gripping = None, None
-        while self._waiting:
-            stage = self._waiting[0]
+        self.stage, self._gripping, self.steered = None, None, False
+        while self.waiting:
+            stage = self.waiting[0]
             if self.real and stage.site not in (self.site, self._confirmed):
                 self.unconfirmed = self.unconfirmed or safer_in(self.site, stage.site)
                 if self.unconfirmed:
                     return False
-            self.stage = self._waiting.popleft()
+            self.stage = self.waiting.popleft()
             self.adopt(stage.site)
             if stage.grip:
                 self._gripping = self.grip(*stage.grip)
             if stage.trajectory.duration:
-                self.arms.follow(stage.trajectory)
-                self.reading = replace(self.reading, progress=0.0, arrived=False)
+                self._follow(stage.trajectory)
                 return False
             self.stage = None
         return True
+
+    def _follow(self, trajectory: Trajectory) -> None:
+        self.arms.follow(trajectory)
+        self.reading = replace(self.reading, progress=0.0, arrived=False)
 
     def grip(self, arm: int, opening: float) -> Future[Any] | None:
         future = self.real.grip(self.site.arms[arm].name, opening) if self.real else None

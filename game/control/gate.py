@@ -10,6 +10,7 @@ from game.errors import InputError, PlanningError
 from game.kinematics.trajectory import Trajectory
 from game.planning.direct import proved
 from game.planning.retreat import SLIP
+from game.planning.splicing import from_time
 from game.planning.timing import JointLimits, slowed_to
 from game.safety.proof import SPARE
 from game.safety.stopping import Stopping, unsafe_stop
@@ -24,9 +25,13 @@ OTHER_ARM_LATER = 0.1
 _SLOWDOWNS = (1.0, 1.5, 2.5, 4.0)
 
 
+def real_joint_limits(limits: StopLimits) -> JointLimits:
+    return JointLimits(0.99 * limits.joint_speed, TOP_ACCELERATION)
+
+
 def paced_for_real_arms(site: Worksite, trajectory: Trajectory, limits: StopLimits) -> Trajectory:
     """Return the same path, slowed if need be to the speeds that a commanded arm keeps to."""
-    strain = JointLimits(0.99 * limits.joint_speed, TOP_ACCELERATION).strain(trajectory)
+    strain = real_joint_limits(limits).strain(trajectory)
     return slowed_to(site, trajectory.stretched(max(strain, 1.0)), site.arm_limbs, TOP_SPEED)
 
 
@@ -41,6 +46,17 @@ def admitted_for_real_arms(site: Worksite, trajectory: Trajectory, limits: StopL
     return _stoppable(site, proved(site, paced_for_real_arms(site, trajectory, limits)), limits, site.checks)
 
 
+def lets_real_arms_go_on(site: Worksite, whole: Trajectory, at: float, onward: Trajectory, limits: StopLimits) -> bool:
+    """Tell whether `onward`, which is proved clear and is the end of `whole` from the time `at`, may be sent.
+
+    An arm that stops on the new stretch is judged with the other anywhere that it could have stopped shortly before.
+    """
+    if real_joint_limits(limits).strain(onward) > 1 or slowed_to(site, onward, site.arm_limbs, TOP_SPEED) is not onward:
+        return False
+    stopping = stopping_of(whole, limits)
+    return unsafe_stop(site, from_time(whole, at - stopping.skew), stopping) is None
+
+
 def retreat_for_real_arms(site: Worksite, retreat: Trajectory, limits: StopLimits) -> Trajectory:
     """Like `admitted_for_real_arms`, for a retreat. No stop may leave a gap that is too small any smaller than now."""
     floors = np.minimum(site.requirements.floors, site.geometry.gaps(retreat.start) - SLIP - SPARE - 2 * TOLERANCE)
@@ -50,10 +66,10 @@ def retreat_for_real_arms(site: Worksite, retreat: Trajectory, limits: StopLimit
 def _stoppable(site: Worksite, trajectory: Trajectory, limits: StopLimits, checks: Checks) -> Trajectory:
     for slowdown in _SLOWDOWNS:
         slower = trajectory.stretched(slowdown)
-        refusal = unsafe_stop(site, slower, stopping_of(slower, limits), checks)
-        if refusal is None:
+        if (refusal := unsafe_stop(site, slower, stopping_of(slower, limits), checks)) is None:
             return slower
-    raise PlanningError(f"even at a quarter of the speed, a stop could end in {refusal.hazard}")
+        hazard = refusal.hazard
+    raise PlanningError(f"even at a quarter of the speed, a stop could end in {hazard}")
 
 
 def require_fit_for_commanding(site: Worksite, limits: StopLimits) -> None:

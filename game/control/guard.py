@@ -10,82 +10,90 @@ import numpy as np
 from game.arrays import Floats
 from game.control import gate
 from game.control.driver import Driver
-from game.kinematics.trajectory import Trajectory
+from game.control.pace import PAST
+from game.kinematics.trajectory import Trajectory, standing
 from game.planning.splicing import eased, onward, spliced
 from game.planning.steering import Aim, Steering, Timing
 from game.planning.timing import JointLimits
 from game.planning.visit import Stage
 from game.safety.limits import limit_events
-from game.safety.proof import SPARE, first_approach, first_hazard
+from game.safety.proof import SPARE, first_approach, first_hazard, is_clear
+from game.safety.worksite import Worksite
 
 SIMULATED_TOP_SPEED = 0.5
 """Of any point of a simulated arm, in m/s."""
+STANDOFF = 0.008
+"""How far before a required distance the arms come to rest, in metres."""
 SHORTEST_FRAME, LONGEST_FRAME = 0.008, 0.12
 """A motion lasts for two frames before it brakes, so a frozen window moves an arm for at most twice the longest."""
 LEAST_LEAD, MOST_LEAD = 0.024, 0.2
 """How far ahead of a real arm's setpoint a new motion begins. It grows while motions come too late."""
-_KEPT = 0.2
-"""Seconds of a real arm's past that stay in its trajectory, as its servos may still be there."""
 _ROOM = 0.002
-_STILL = 2e-4
+_STILL = 5e-4
 _SAME_REST = 5e-4
+
+
+def steering_for(site: Worksite, driver: Driver) -> Steering:
+    limits = JointLimits.of(site)
+    if not driver.real:
+        return Steering(site, limits, SIMULATED_TOP_SPEED, STANDOFF)
+    most = gate.real_joint_limits(driver.real.limits)
+    limits = JointLimits(min(limits.speed, 0.999 * most.speed), min(limits.acceleration, most.acceleration))
+    return Steering(site, limits, gate.TOP_SPEED, STANDOFF)
 
 
 class Guard:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._steering: Steering | None = None
-        self._stage: Stage | None = None
+        self.steering = steering_for(driver.site, driver)
+        self._sent: Stage | None = None
         self._interval, self._time = SHORTEST_FRAME, -np.inf
         self._lead = LEAST_LEAD if driver.real else 0.0
         self.refusal = ""
         """Why arms that are at rest could not be set in motion in the last frame."""
+        self.speeds = np.zeros(len(driver.q))
+        """Those that the last frame set out for."""
 
-    @property
-    def driving(self) -> bool:
-        """The motion under way is the guard's own."""
-        return self._stage is not None and self._driver.is_following(self._stage)
+    def is_moving(self, arm: int) -> bool:
+        stage, progress = self._driver.stage, self._driver.reading.progress
+        return bool(stage and progress is not None and stage.trajectory.velocity(progress)[6 * arm : 6 * arm + 6].any())
 
-    @property
-    def steering(self) -> Steering:
-        site, real = self._driver.site, self._driver.real
-        if self._steering is None or self._steering.site is not site:
-            limits = JointLimits.of(site)
-            if real:
-                limits = gate.within_real_limits(limits, real.limits)
-            self._steering = Steering(site, limits, gate.TOP_SPEED if real else SIMULATED_TOP_SPEED)
-        return self._steering
-
-    def steer(self, time: float, late: float, aims_at: Callable[[Floats], Sequence[Aim | None]], proving: bool) -> bool:
-        """Take a frame that comes `late` seconds after the arms were read. Returns whether there were aims to take.
-
-        `aims_at` is given the joints from which the new motion starts. Real arms are proved whatever `proving` says.
-        """
-        driver, steering = self._driver, self.steering
+    def count_frame(self, time: float) -> None:
         frame, self._time = time - self._time, time
         if frame < 4 * LONGEST_FRAME:
-            self._interval = min(max(frame, 0.8 * self._interval, SHORTEST_FRAME), LONGEST_FRAME)
-        if driver.busy and not (self.driving and driver.can_splice):
-            return False
+            self._interval = min(max(frame, 0.9 * self._interval, SHORTEST_FRAME), LONGEST_FRAME)
+
+    def steer(self, late: float, aims_for: Callable[[Steering], Sequence[Aim | None]], proving: bool) -> None:
+        """Take a frame that comes `late` seconds after the arms were read, at rest or in the guard's own motion.
+
+        `aims_for` may ask where the tools are as the new motion starts. Real arms are proved whatever `proving` says.
+        """
+        driver, interval = self._driver, self._interval
+        if self.steering.site is not driver.site:
+            self.steering = steering_for(driver.site, driver)
+        steering, proving = self.steering, proving or driver.real is not None
         at, q, v = self._splice_point()
-        aims, interval, acceleration = aims_at(q), self._interval, 0.999 * steering.limits.acceleration
+        steering.stand_at(q)
+        acceleration = 0.999 * steering.limits.acceleration
         braking = 2 * interval + float(np.abs(v).max()) / (2 * acceleration)
         braking += driver.real.limits.watchdog_wait if driver.real else 0.0
-        proving = proving or driver.real is not None
-        wanted = steering.velocity(q, aims, Timing(interval, self._lead * driver.busy - late, braking), proving)
-        if np.abs(wanted).max() < _STILL:
-            wanted[:], self.refusal = 0.0, ""
-            if not v.any():
-                return True
+        timing = Timing(interval, self._lead * driver.busy - late, braking)
+        self.speeds = wanted = steering.velocity(aims_for(steering), timing, proving)
+        arms = wanted.reshape(-1, 6)
+        arms[np.abs(arms).max(axis=1) < _STILL] = 0.0
+        self.refusal = ""
+        if not (wanted.any() or v.any()):
+            return
         for choice in _choices(wanted):
             motion = onward(q, v, eased(v, choice, acceleration * interval), interval, interval, acceleration)
-            if self._offer(motion, at, proving):
-                self.refusal = ""
-                return True
-        if not driver.busy and not self.refusal:
-            event = first_hazard(driver.site, motion, 2 * _ROOM) if proving else None
+            if self._admits(motion, at, proving):
+                self._send(motion, at)
+                return
+        self.speeds = np.zeros(len(q))
+        if not driver.busy:
+            event = first_hazard(driver.site, motion, _ROOM)
             self.refusal = str(event.hazard) if event else "no way on, and of stopping there, is proved clear"
-        return True
+            self.refusal += "; ask for a retreat" * (not is_clear(driver.site, standing(q)))
 
     def _splice_point(self) -> tuple[float, Floats, Floats]:
         driver = self._driver
@@ -94,40 +102,38 @@ class Guard:
             at = min(driver.reading.progress + self._lead, running.duration)
             return at, running.position(at), running.velocity(at) * (at < running.duration)
         # A real arm's readings wander, and it must not be sent after them.
-        rest = self._stage.trajectory.end if self._stage else driver.q
-        return 0.0, rest if np.abs(rest - driver.q).max() < _SAME_REST else driver.q, np.zeros(len(rest))
+        q, rest = driver.q, self._sent.trajectory.end if self._sent and driver.real else driver.q
+        same = np.abs(rest - q).reshape(-1, 6).max(axis=1).repeat(6) < _SAME_REST
+        return 0.0, np.where(same, rest, q), np.zeros(len(q))
 
-    def _offer(self, motion: Trajectory, at: float, proving: bool) -> bool:
-        """Pass a motion through the gate, and on to the arms. False if it is refused."""
+    def _admits(self, motion: Trajectory, at: float, proving: bool) -> bool:
         driver, site = self._driver, self._driver.site
-        if proving:
-            # Keeping half of what room is left means that the arms can always move away again.
-            spare = min(max(self.steering.least_room() / 2, SPARE), _ROOM)
-            if first_approach(site, motion, spare) is not None or limit_events(site, motion):
-                return False
-        running, progress = driver.stage, driver.reading.progress or 0.0
-        whole, shift = motion, 0.0
-        if running:
-            whole, shift = spliced(running.trajectory, progress - _KEPT * bool(driver.real), at, motion)
-        if driver.real and not gate.lets_real_arms_go_on(site, whole, motion, driver.real.limits):
-            return False
-        stage = Stage(site, whole)
-        if not running:
-            driver.run([stage])
-        elif driver.splice(stage, shift):
-            self._lead = max(0.99 * self._lead, LEAST_LEAD) if driver.real else 0.0
-        else:
-            self._lead = min(1.5 * self._lead, MOST_LEAD)
+        if not proving:
             return True
-        self._stage = stage
-        return True
+        # Keeping half of what room is left means that the arms can always move away again.
+        spare = min(max(self.steering.least_room() / 2, SPARE), _ROOM)
+        if first_approach(site, motion, spare) is not None or limit_events(site, motion):
+            return False
+        if not driver.real:
+            return True
+        whole = spliced(driver.stage.trajectory, at, motion, at - PAST) if driver.stage else motion
+        return gate.lets_real_arms_go_on(site, whole, at, motion, driver.real.limits)
+
+    def _send(self, motion: Trajectory, at: float) -> None:
+        driver = self._driver
+        if not driver.stage:
+            driver.begin(Stage(driver.site, motion))
+        elif not driver.splice(at, motion):
+            self._lead = min(1.5 * self._lead, MOST_LEAD)
+        elif driver.real:
+            self._lead = max(0.995 * self._lead, LEAST_LEAD)
+        self._sent = driver.stage
 
 
 def _choices(wanted: Floats) -> Iterator[Floats]:
     """Yield what to try, so that an arm which is held up does not hold up the other."""
     yield wanted
-    arms = wanted.reshape(-1, 6)
-    moving = np.flatnonzero(arms.any(axis=1))
+    moving = np.flatnonzero(wanted.reshape(-1, 6).any(axis=1))
     if len(moving) > 1:
         yield from (wanted * (np.arange(len(wanted)) // 6 == arm) for arm in moving)
     elif len(moving):

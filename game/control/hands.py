@@ -1,62 +1,89 @@
-"""What the operator's keys, sticks and sliders are asking for at the moment."""
+"""What the operator's hands, keys, sticks and sliders ask of one arm at the moment."""
+
+import math
 
 import numpy as np
 
-from game.control.commands import Jog, MoveJoint
+from game.arrays import Floats
+from game.control.clutch import Clutch
+from game.control.commands import Jog, JogFrame, MoveHand, MoveJoint
+from game.errors import InputError
+from game.planning.steering import Aim, JointAim, ToolAim, weights_of
 
-JOG_LASTS = 0.25
-"""Seconds after its last command at which a jog ends by itself."""
+JOINT_SPEED = math.radians(25)
+TOOL_SPEEDS = np.repeat([0.1, math.radians(20)], 3)
+"""Jogging speeds, in rad/s and m/s."""
+_NO_ANGLES, _NO_SPEEDS = np.full(6, np.nan), np.zeros(6)
 
 
-class Hands:
+class Hand:
+    """A clutch outranks a jog, and either makes the arm forget its sliders."""
+
     def __init__(self) -> None:
-        self.wanted: Jog | MoveJoint | None = None
-        """Has yet to be started."""
-        self.serving: Jog | MoveJoint | None = None
-        """Started the motion that is under way."""
-        self._held: Jog | None = None
-        self._heard = 0.0
-        self._blocked = False
+        self._clutch = Clutch()
+        self._tracked: MoveHand | None = None
+        self._pressed: Jog | None = None
+        self._jog: Jog | None = None
+        self._jog_blocked = False
+        self._sliders: dict[int, float] = {}
 
-    def jog(self, jog: Jog, time: float) -> bool:
-        """Take a jog command. Returns whether the motion that it served must stop."""
-        self._heard = time
-        if not any(jog.velocity):
-            return self.no_jog()
-        if self._blocked or (self._held and _alike(jog, self._held)):
-            return False
-        self._held = self.wanted = jog
-        return self.serving is not None
+    @property
+    def engaged(self) -> bool:
+        return self._clutch.held or self._jog is not None or bool(self._sliders)
 
-    def no_jog(self) -> bool:
-        """Take a frame in which no jog is held. Returns whether the motion that one served must stop."""
-        self._blocked = False
-        return self._let_go()
+    def hear(self, command: MoveHand | Jog | MoveJoint) -> None:
+        match command:
+            case MoveHand():
+                self._tracked = command
+            case Jog(velocity=velocity):
+                if len(velocity) != 6 or not all(map(math.isfinite, velocity)):
+                    raise InputError("a jog is six finite numbers")
+                self._pressed = command if any(velocity) else None
+            case MoveJoint(joint=joint, angle=angle):
+                if not (0 <= joint < 6 and math.isfinite(angle)):
+                    raise InputError("a slider gives a finite angle for one of six joints")
+                self._sliders[joint] = angle
 
-    def slide(self, move: MoveJoint, angle: float) -> bool:
-        """Take a slider's position. The motion under way goes on if it is still on the way there."""
-        serving, self.wanted = self.serving, move
-        if isinstance(serving, MoveJoint) and (serving.arm, serving.joint) == (move.arm, move.joint):
-            return (move.angle - serving.angle) * (serving.angle - angle) < 0
-        return serving is not None
-
-    def lapsed(self, time: float) -> bool:
-        """Tell whether a jog that is being served has gone silent."""
-        return time - self._heard > JOG_LASTS and self._let_go()
+    def end_frame(self, time: float) -> str:
+        """Act on what was heard in a frame, and on what was not. Returns why the clutch was lost, if it was."""
+        tracked, pressed, self._tracked, self._pressed = self._tracked, self._pressed, None, None
+        lost = self._clutch.take(tracked, time) if tracked else self._clutch.disengage("its hand has gone silent")
+        self._jog_blocked = pressed is not None and (self._jog_blocked or self._clutch.held)
+        self._jog = None if self._jog_blocked else pressed
+        if self._clutch.held or self._jog:
+            self.forget_sliders()
+        return lost
 
     def forget(self) -> None:
-        """Drop every request. A jog that is still held does nothing until it has been let go."""
-        self._blocked = self._blocked or self._held is not None
-        self._held = self.wanted = None
+        """Drop every request. A clutch or a jog that is still held does nothing until it has been let go."""
+        self._clutch.disengage()
+        self._jog, self._jog_blocked = None, True
+        self.forget_sliders()
 
-    def _let_go(self) -> bool:
-        self._held = None
-        if isinstance(self.wanted, Jog):
-            self.wanted = None
-        return isinstance(self.serving, Jog)
+    def forget_sliders(self) -> None:
+        self._sliders.clear()
+
+    def take_hold_again(self) -> None:
+        """Go on from wherever something else has left the tool."""
+        self._clutch.take_hold_again()
+        self.forget_sliders()
+
+    def aim(self, world_T_tip: Floats) -> Aim | None:
+        if self._clutch.held:
+            return self._clutch.aim(world_T_tip)
+        if self._jog:
+            return _jogged(self._jog, world_T_tip)
+        if self._sliders:
+            return JointAim(np.array([self._sliders.get(joint, np.nan) for joint in range(6)]), _NO_SPEEDS)
+        return None
 
 
-def _alike(one: Jog, other: Jog) -> bool:
-    """A stick that trembles asks for the same jog."""
-    change = np.linalg.norm(np.subtract(one.velocity, other.velocity))
-    return (one.arm, one.frame) == (other.arm, other.frame) and bool(change < 0.35 * np.linalg.norm(other.velocity))
+def _jogged(jog: Jog, world_T_tip: Floats) -> Aim:
+    """A limit deflects a jog only among the axes that are being jogged."""
+    shares = np.clip(jog.velocity, -1.0, 1.0)
+    if jog.frame is JogFrame.JOINTS:
+        return JointAim(_NO_ANGLES, JOINT_SPEED * shares)
+    axes = np.eye(6)
+    if jog.frame is JogFrame.TOOL:
+        axes[:3, :3] = axes[3:, 3:] = world_T_tip[:3, :3]
+    return ToolAim(None, axes @ (TOOL_SPEEDS * shares), axes @ weights_of(jog.velocity) @ axes.T)

@@ -1,164 +1,110 @@
-"""Deciding what the arms, or their ghost, do next. Every motion leaves through `_admitted`."""
+"""Deciding what the arms, or their ghost, do next: the job, a confirmed plan, a retreat, or what the hands ask."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
-import numpy as np
-
-from game.control.commands import Jog, MoveJoint
-from game.control.driver import Driver, Outcome
-from game.control.gate import admitted_for_real_arms, retreat_for_real_arms
-from game.control.hands import Hands
-from game.control.manual import jog_motion, joint_motion
+from game.control.admission import admitted, admitted_retreat
+from game.control.dialogue import Dialogue
+from game.control.driver import Driver
+from game.control.job import Job
+from game.control.job_by_hand import JobByHand
 from game.control.site_change import safer_in
+from game.control.teleoperation import Teleoperation
 from game.errors import LivelineError, PlanningError
 from game.kinematics.trajectory import Trajectory, standing
-from game.planning.direct import proved
-from game.planning.retreat import plan_retreat
-from game.planning.steps import plan_step, require_free
-from game.planning.timing import rejoined
 from game.planning.visit import Stage, with_holds
 from game.safety.proof import is_clear
 
-Say = Callable[[str, bool], None]
-"""Takes a text for the operator, and whether it is a refusal."""
-
-_START_TOLERANCE = 1e-3
-
 
 class Mover:
-    def __init__(self, driver: Driver, say: Say) -> None:
-        self.driver, self.hands = driver, Hands()
-        self.guard = True
-        self.steps_done = 0
-        self.job_running = False
-        self.job_failure: str | None = None
+    def __init__(self, driver: Driver, dialogue: Dialogue, is_ghost: bool = False) -> None:
+        self.driver, self._dialogue, self._is_ghost = driver, dialogue, is_ghost
+        self.teleoperation = Teleoperation(driver, dialogue.say)
+        self.job = Job(driver, dialogue)
+        self.by_hand = JobByHand(driver, self.job, dialogue.say)
+        self.guarded = True
         self.retreating = False
-        self._say = say
-        self._ending = ""
-        self._in_step = self._step_interrupted = False
 
-    def step(self, time: float) -> None:
+    def step(self) -> None:
         """Take one fixed step, after the driver has read the arms."""
-        if self.hands.lapsed(time):
-            self.driver.stop()
-        outcome = self.driver.step()
-        if outcome:
-            self._came_to_rest(outcome)
+        if outcome := self.driver.step():
+            if self.driver.problem:
+                self._dialogue.say(self.driver.problem, True)
+            self.retreating = False
+            self.job.came_to_rest(outcome)
+            self.by_hand.came_to_rest(outcome)
         if not self.driver.busy:
             try:
-                self._start_next()
+                self.job.go_on()
+                self.by_hand.go_on(self.guarded)
             except LivelineError as error:
-                self.job_failure = str(error) if self.job_running else self.job_failure
-                self.stop()
-                self._say(str(error), True)
+                if self.job.running or self.job.replanning:
+                    self.job.failure = str(error)
+                    self.stop()
+                self._dialogue.say(str(error), True)
+
+    def steer(self, late: float) -> None:
+        """Take a frame of the hands, which comes `late` seconds after the last step."""
+        hands = self.teleoperation
+        if hands.engaged:
+            self.require_steerable()
+            self.job.pause()
+        steering = self.driver.steered or (hands.engaged and not self.driver.busy)
+        if steering and not (self._is_ghost or self.by_hand.busy):
+            self.by_hand.follow(self.guarded)
+        if steering and not (self.by_hand.busy or self.driver.stopping):
+            hands.steer(late, self.guarded)
+        else:
+            hands.wait()
 
     def stop(self) -> None:
-        self.job_running = False
-        self.hands.forget()
+        self.job.pause()
+        self.by_hand.stop()
+        self.teleoperation.forget()
         self.driver.stop()
 
+    def lose_control(self) -> None:
+        """Forget every request. A running job notices by itself, and says why it failed."""
+        self.job.replanning = False
+        self.by_hand.stop()
+        self.teleoperation.forget()
+
+    def require_steerable(self) -> None:
+        """Refuse while something other than the operator's hands moves the arms."""
+        theirs = self.driver.steered or self.by_hand.busy or self.driver.stopping
+        if self.job.running or (self.driver.busy and not theirs):
+            raise PlanningError("the arms are moving; stop them first")
+
     def require_idle(self) -> None:
-        if self.driver.busy or self.job_running:
+        if self.driver.busy or self.job.running or self.by_hand.busy:
             raise PlanningError("the arms are moving; stop them first")
 
     def run_job(self) -> None:
-        self.require_idle()
-        job = self.driver.site.scenario.spec.job
-        if self.steps_done == len(job):
-            raise PlanningError("the job is done" if job else "this scenario has no job")
-        self.job_running, self.job_failure = True, None
+        self._take_from_hands()
+        self.job.run()
 
     def prepared(self, trajectory: Trajectory) -> Stage:
         """Pass a motion that is not part of the job through the gate."""
-        return self._admitted(Stage(self.driver.site, trajectory), guarded=self.guard)
+        return admitted(self.driver, Stage(self.driver.site, trajectory), self.guarded)
 
     def leave_step(self) -> None:
-        """Refuse to let another motion use an interrupted step's permit: outside a step nothing is permitted."""
+        """Refuse to let a planned motion use a step's permit: outside a step nothing is permitted."""
         site = self.driver.site
         outside = with_holds(site, site.state)
         if outside is site:
             return
         if not is_clear(outside, standing(self.driver.q)) or (self.driver.real and safer_in(site, outside)):
-            raise PlanningError("a job step was interrupted under a permit; go on with the job, or retreat")
+            raise PlanningError("the tool is under a job step's permit; go on with the step, draw back, or retreat")
         self.driver.adopt(outside)
 
     def start(self, stage: Stage) -> None:
-        self.require_idle()
-        if (
-            stage.site is not self.driver.site
-            or np.abs(stage.trajectory.start - self.driver.q).max() > _START_TOLERANCE
-        ):
-            raise PlanningError("the arms or the site have changed since that was planned")
+        self._take_from_hands()
+        self.driver.require_as_planned(stage.site, stage.trajectory)
         self.driver.run([stage])
 
     def retreat(self) -> None:
-        self.require_idle()
-        driver = self.driver
-        site = with_holds(driver.site, driver.site.state)
-        holding = [permit.arm for permit in site.permits]
-        movable = [
-            arm not in holding and (not driver.real or driver.real.is_connected(site.arms[arm].name))
-            for arm in range(len(site.arms))
-        ]
-        motion = plan_retreat(site, driver.q, np.repeat(movable, 6).astype(float))
-        driver.run([Stage(site, retreat_for_real_arms(site, motion, driver.real.limits) if driver.real else motion)])
+        self._take_from_hands()
+        self.driver.run([admitted_retreat(self.driver)])
         self.retreating = True
 
-    def _admitted(self, stage: Stage, guarded: bool = True) -> Stage:
-        site, trajectory, real = stage.site, stage.trajectory, self.driver.real
-        for arm, mount in enumerate(site.arms):
-            if trajectory.of_arm(arm).peak(1).max() > 1e-9 or (stage.grip and stage.grip[0] == arm):
-                if real and not real.is_connected(mount.name):
-                    raise PlanningError(f"the {mount.name} arm is not connected")
-                if not stage.grip:
-                    require_free(site, arm)
-        if real:
-            return replace(stage, trajectory=admitted_for_real_arms(site, trajectory, real.limits))
-        return replace(stage, trajectory=proved(site, trajectory)) if guarded else stage
-
-    def _came_to_rest(self, outcome: Outcome) -> None:
-        finished, job = outcome is Outcome.FINISHED, self.driver.site.scenario.spec.job
-        self._step_interrupted = self._in_step and not finished
-        if self.driver.problem:
-            self._say(self.driver.problem, True)
-        if self._in_step and finished:
-            self.steps_done += 1
-            if self.steps_done == len(job):
-                self.job_running = False
-                self._say("The job is done", False)
-        elif self.job_running:
-            self.job_running = False
-            self.job_failure = self.driver.problem or self.driver.reading.stop_reason or "the arms were stopped"
-        elif finished and self._ending:
-            self._say(f"Stopped: {self._ending}", True)
-        self.hands.serving, self._ending, self.retreating, self._in_step = None, "", False, False
-
-    def _start_next(self) -> None:
-        driver, wanted = self.driver, self.hands.wanted
-        if self.job_running:
-            driver.run([self._admitted(stage) for stage in self._rest_of_step()])
-            self._in_step = True
-        elif wanted:
-            self.hands.wanted = None
-            self.leave_step()
-            motion, ending = self._asked_by(wanted)
-            if motion.duration:
-                driver.run([self.prepared(motion)])
-                self.hands.serving, self._ending = wanted, ending
-            elif ending:
-                self._say(f"No further: {ending}", True)
-
-    def _rest_of_step(self) -> list[Stage]:
-        """Take up an interrupted step where it stopped, since it may have stopped under a permit; or plan a step."""
-        driver = self.driver
-        if not (self._step_interrupted and driver.unfinished):
-            return plan_step(driver.site, driver.q, self.steps_done)
-        first, *later = driver.unfinished
-        return [replace(first, trajectory=rejoined(first.site, driver.q, first.trajectory)), *later]
-
-    def _asked_by(self, wanted: Jog | MoveJoint) -> tuple[Trajectory, str]:
-        site, q = self.driver.site, self.driver.q
-        if isinstance(wanted, Jog):
-            return jog_motion(site, q, wanted, self.guard)
-        return joint_motion(site, q, 6 * wanted.arm + wanted.joint, wanted.angle, self.guard)
+    def _take_from_hands(self) -> None:
+        self.require_idle()
+        self.job.pause()
+        self.teleoperation.forget()

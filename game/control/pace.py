@@ -4,11 +4,14 @@ import numpy as np
 
 from game.arrays import Floats
 from game.kinematics.trajectory import Trajectory
+from game.planning.splicing import spliced
 
 BRAKING = 4.0
 """What a change of rate may add to the leading joint's acceleration, in rad/s^2."""
 QUICKEST_RAMP = 0.05
 """Seconds from full rate to rest, however slowly the joints turn."""
+PAST = 0.3
+"""Seconds of a spliced trajectory's past that are kept: servos trail, and one arm can stop before the other."""
 
 
 class Pace:
@@ -27,6 +30,12 @@ class Pace:
             change = seconds / max(leading_speed / BRAKING, QUICKEST_RAMP)
             self.rate = min(max(wanted_rate, before - change), before + change)
         self.progress = min(self.progress + seconds * (before + self.rate) / 2, self.trajectory.duration)
+
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        """Replace what follows the time `at`, unless that has passed."""
+        if in_time := self.progress <= at:
+            self.trajectory = spliced(self.trajectory, at, onward, self.progress - PAST)
+        return in_time
 
     @property
     def arrived(self) -> bool:

@@ -30,6 +30,9 @@ class SimulatedArms:
     def follow(self, trajectory: Trajectory) -> None:
         self._pace, self._stopping = Pace(trajectory), False
 
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        return self._pace is not None and not self._stopping and self._pace.splice(at, onward)
+
     def stop(self) -> None:
         self._stopping = True
 

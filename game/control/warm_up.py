@@ -6,6 +6,7 @@ import numpy as np
 
 from game.kinematics.trajectory import standing
 from game.planning.search_kernel import Space, find_path
+from game.planning.steering import Aim, JointAim, Steering, Timing, ToolAim
 from game.planning.timing import JointLimits, flowing_through
 from game.safety.instant import Instant
 from game.safety.measuring import nearest_points
@@ -28,5 +29,11 @@ def warm_up(site: Worksite, progress: Callable[[str], None] = lambda _: None, re
     Monitor(site).follow(standing(q))
     if real_arms:
         unsafe_stop(site, standing(q), Stopping(0.0, 1.0, 0.0))
+    progress("the guard")
+    steering = Steering(site, JointLimits.of(site), 1.0, 0.0)
+    steering.stand_at(q)
+    aims: list[Aim] = [ToolAim(None, np.zeros(6), np.eye(6)), JointAim(q[:6], np.zeros(6))]
+    for aim in aims:
+        steering.velocity([aim] * len(site.arms), Timing(1.0, 0.0, 0.0), keep_gaps=True)
     progress("the planner")
     find_path(site.geometry.scene, site.checks, Space(q, q, np.ones(len(q)), 0.0, 1.0), q, q[None], 0, 0)

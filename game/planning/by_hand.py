@@ -10,7 +10,7 @@ from game.errors import PlanningError
 from game.kinematics.frames import rotation_vector
 from game.kinematics.trajectory import standing
 from game.planning.direct import straight_to
-from game.planning.steps import _StepPlanner
+from game.planning.steps import StepPlanner
 from game.planning.visit import Stage, Visit, with_holds
 from game.safety.worksite import Worksite
 from game.scenario.job import Step
@@ -32,7 +32,7 @@ class Goal:
         return self.distance < NEAR and self.angle < ALIGNED
 
 
-class _Lookout(_StepPlanner):
+class _Lookout(StepPlanner):
     """Notes a step's first visit in place of planning it."""
 
     found: Visit | None = None
@@ -68,11 +68,14 @@ def nearest_goal(visit: Visit, world_T_tip: Floats) -> Goal:
     return min(goals, key=lambda goal: goal.distance / NEAR + goal.angle / ALIGNED)
 
 
-def finishing(site: Worksite, q: Floats, arm: int, visit: Visit, goal: Goal) -> list[Stage]:
-    """Return the stages, not yet proved, that close the last millimetres, do the work and change the site."""
-    near = with_holds(site, site.state, visit.way_in.permit) if visit.way_in else site
-    closing = straight_to(near, q, arm, goal.world_T_tip) if goal.distance + goal.angle > 1e-4 else standing(q)
-    leaving = with_holds(site, goal.after, *([visit.way_out.permit] if visit.way_out else []))
+def finishing(near: Worksite, q: Floats, arm: int, visit: Visit, goal: Goal) -> list[Stage]:
+    """Return the stages, not yet proved, that close the last millimetres, do the work and change the site.
+
+    `near` is the site with the permit for the way in.
+    """
+    is_there = goal.distance + goal.angle < 1e-6
+    closing = standing(q) if is_there else straight_to(near, q, arm, goal.world_T_tip)
+    leaving = with_holds(near, goal.after, *([visit.way_out.permit] if visit.way_out else []))
     return [
         Stage(near, closing),
         Stage(near, standing(closing.end, visit.seconds), None if visit.opening is None else (arm, visit.opening)),

@@ -6,6 +6,7 @@ from game.arrays import Floats
 from game.kinematics.trajectory import Trajectory
 
 _SHORTEST = 1e-3
+_ZERO = np.zeros(1)
 
 
 def eased(present: Floats, wanted: Floats, most: float) -> Floats:
@@ -25,11 +26,22 @@ def onward(q: Floats, present: Floats, wanted: Floats, ramp: float, cruise: floa
     return Trajectory(np.array([0.0, ramp, ramp + cruise, ramp + cruise + braking]), pieces)
 
 
-def spliced(old: Trajectory, keep_from: float, at: float, new: Trajectory) -> tuple[Trajectory, float]:
-    """Return the pieces of `old` from `keep_from` up to `at` followed by `new`, and the old time that is now 0."""
-    if keep_from >= at:
-        return new, at
-    first = max(int(old.times.searchsorted(keep_from, "right")) - 1, 0)
+def spliced(old: Trajectory, at: float, new: Trajectory, since: float) -> Trajectory:
+    """Follow `old` up to the time `at`, and then `new`.
+
+    Times keep their meaning. Pieces that ended before `since` are forgotten, so that the result stays short.
+    """
     beyond = int(old.times.searchsorted(at))
-    times = np.concatenate([old.times[first:beyond], new.times + at])
-    return Trajectory(times - times[0], np.concatenate([old.coefficients[first:beyond], new.coefficients])), times[0]
+    first = min(max(int(old.times.searchsorted(since, "right")) - 1, 0), beyond)
+    times, pieces = [old.times[first:beyond], new.times + at], [old.coefficients[first:beyond], new.coefficients]
+    if first:
+        forgotten = np.zeros((1, 6, old.joints))
+        forgotten[0, 0] = (old.coefficients[first] if first < beyond else new.coefficients[0])[0]
+        times, pieces = [_ZERO, *times], [forgotten, *pieces]
+    return Trajectory(np.concatenate(times), np.concatenate(pieces))
+
+
+def from_time(trajectory: Trajectory, since: float) -> Trajectory:
+    """Return the pieces that end after `since`, with time counted from the first of them."""
+    first = min(max(int(trajectory.times.searchsorted(since, "right")) - 1, 0), len(trajectory.coefficients) - 1)
+    return Trajectory(trajectory.times[first:] - trajectory.times[first], trajectory.coefficients[first:])

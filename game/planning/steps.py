@@ -39,17 +39,22 @@ def plan_step(site: Worksite, q: Floats, index: int, seed: int = 0) -> list[Stag
 
     What the site's state shows to be done already is left out, so an interrupted step can be planned again.
     """
-    step, *later = site.scenario.spec.job[index:]
-    planner = _StepPlanner(with_holds(site, site.state), q, site.scenario.arm_index(step.arm), seed)
+    step = site.scenario.spec.job[index]
+    planner = StepPlanner(with_holds(site, site.state), q, site.scenario.arm_index(step.arm), seed)
     try:
         planner.do(step)
-        # A permit ends with its step, unless the next step takes it over.
-        if not (step.permit and later and (later[0].arm, later[0].permit) == (step.arm, step.permit)):
+        if not hands_on_permit(site, index):
             planner.site = with_holds(planner.site, planner.state)
         require_clear(planner.site, planner.q, "once its permit has ended, the arm")
     except PlanningError as error:
         raise type(error)(f"the step '{step.name}' cannot be done: {error}") from None
     return [*planner.stages, Stage(planner.site, standing(planner.q))]
+
+
+def hands_on_permit(site: Worksite, index: int) -> bool:
+    """Tell whether the next step takes over this one's permit. Otherwise a permit ends with its step."""
+    step, *later = site.scenario.spec.job[index : index + 2]
+    return bool(step.permit and later and (later[0].arm, later[0].permit) == (step.arm, step.permit))
 
 
 def require_free(site: Worksite, arm: int) -> None:
@@ -60,7 +65,7 @@ def require_free(site: Worksite, arm: int) -> None:
 
 
 @dataclass
-class _StepPlanner:
+class StepPlanner:
     site: Worksite
     q: Floats
     arm: int
@@ -256,6 +261,7 @@ class _StepPlanner:
         if not racks:
             raise PlanningError(f"no free seat 'keeps' {tool}")
         seat, tip = racks[0], self.inventory.items[tool].tip
+        assert tip is not None
         after = self.state.with_place(tool, Seated(seat.name))
         way_in = Passage(self._permit(self._support(seat)), seat.lift)
         self._visit(Visit([(seat.pose @ tip, after)], way_in, self._passage(tool, after)))

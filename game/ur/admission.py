@@ -9,12 +9,25 @@ from game.ur.endpoint import Endpoint
 from game.ur.limits import Limits
 from game.ur.protocol import RefusedError
 
+_SMOOTH = 1e-6
+
+
+def check_starts_at_rest(trajectory: Trajectory) -> None:
+    if not np.abs(trajectory.velocity(0.0)).max() <= _SMOOTH:
+        raise RefusedError("the trajectory does not start at rest")
+
+
+def check_join(running: Trajectory, at: float, onward: Trajectory) -> None:
+    """Refuse a trajectory that does not take over the position and the speed which another has at the time `at`."""
+    misses = np.abs(onward.coefficients[0, :2] - (running.position(at), running.velocity(at)))
+    if not (at <= running.duration and misses.max() <= _SMOOTH):
+        raise RefusedError("the trajectory does not go on smoothly from the one under way")
+
 
 def check_motion(trajectory: Trajectory, limits: Limits) -> None:
-    """Refuse a trajectory that jumps, is too fast, or does not lead from rest to rest."""
-    for verb, time in (("start", 0.0), ("end", trajectory.duration)):
-        if not np.abs(trajectory.velocity(time)).max() <= 1e-6:
-            raise RefusedError(f"the trajectory does not {verb} at rest")
+    """Refuse a trajectory that jumps, is too fast, or does not end at rest."""
+    if not np.abs(trajectory.velocity(trajectory.duration)).max() <= _SMOOTH:
+        raise RefusedError("the trajectory does not end at rest")
     if not (speed := trajectory.peak(1).max()) <= limits.joint_speed:
         raise RefusedError(f"a joint would turn at {speed:.2f} rad/s, and the limit is {limits.joint_speed:g} rad/s")
     knots = trajectory.times

@@ -20,7 +20,7 @@ from game.errors import InputError, unknown_name
 from game.kinematics.arm import ArmModel
 from game.kinematics.trajectory import Trajectory
 from game.ur import setpoints
-from game.ur.admission import check_arms, check_motion
+from game.ur.admission import check_arms, check_motion, check_starts_at_rest
 from game.ur.arm import ConnectedArm, Tool
 from game.ur.endpoint import Endpoint
 from game.ur.limits import Limits
@@ -153,11 +153,20 @@ class Link:
     def follow(self, trajectory: Trajectory) -> None:
         """Start a trajectory from where the arms rest, or raise RefusedError."""
         self._require_commanding()
+        check_starts_at_rest(trajectory)
         check_motion(trajectory, self.limits)
         check_arms(trajectory, self.endpoints, self.limits)
         with self._order():
             self._heartbeat = self._clock()
             self._pilot.follow(trajectory)
+
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        """Replace the running trajectory from its time `at`. False if that is too late; RefusedError if it jerks."""
+        self._require_commanding()
+        check_motion(onward, self.limits)
+        check_arms(onward, self.endpoints, self.limits)
+        with self._order():
+            return self._pilot.splice(at, onward)
 
     def stop(self) -> None:
         """Slow to rest along the path and forget the rest of it, staying engaged."""

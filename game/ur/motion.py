@@ -36,7 +36,7 @@ class Motion:
         if self.pace.arrived or (self.stopping and self.pace.rate == 0):
             self.rested += seconds
         else:
-            self._moved_at = self._servo_time
+            self._moved_at, self.rested = self._servo_time, 0.0
 
     @property
     def settled(self) -> bool:

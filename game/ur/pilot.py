@@ -8,6 +8,7 @@ import numpy as np
 from game.arrays import Floats
 from game.kinematics.arm import JOINT_NAMES
 from game.kinematics.trajectory import Trajectory
+from game.ur.admission import check_join
 from game.ur.arm import ConnectedArm
 from game.ur.endpoint import Endpoint
 from game.ur.follower import STILL, Follower
@@ -78,6 +79,13 @@ class Pilot:
             where = f"the {JOINT_NAMES[joint]} of {self._endpoints[place]}"
             raise RefusedError(f"the trajectory starts {miss.max():.4f} rad from where {where} is")
         self._motion, self._arrived = Motion(trajectory, self._setpoint, self._speed_fraction()), False
+
+    def splice(self, at: float, onward: Trajectory) -> bool:
+        motion = self._motion
+        if motion is None or motion.stopping or motion.pace.progress > at:
+            return False
+        check_join(motion.pace.trajectory, at, onward)
+        return motion.pace.splice(at, onward)
 
     def stop(self) -> None:
         if self._motion:

@@ -5,45 +5,14 @@ import pytest
 
 from game.control import commands as ask
 from game.control.core import Core
-from game.control.snapshot import Control, Tick
+from game.control.snapshot import Control
 from game.safety.worksite import Worksite
+from tests.control.desk import Desk
 from tests.sites import make_site, wire
 
 AHEAD = ask.Jog(0, ask.JogFrame.WORLD, (-1, 0, 0, 0, 0, 0))
 BACK = ask.Jog(0, ask.JogFrame.WORLD, (1, 0, 0, 0, 0, 0))
 TURN = ask.Jog(0, ask.JogFrame.JOINTS, (1, 0, 0, 0, 0, 0))
-
-
-class Desk:
-    """Runs frames on a clock of its own."""
-
-    def __init__(self, site, frame=0.02, **options):
-        self.core, self.now, self.frame = Core(site, **options), 0.0, frame
-
-    def send(self, *commands):
-        return self.core.advance(self.now, commands)
-
-    def run(self, seconds, *held):
-        self.send(*held)
-        for _ in range(round(seconds / self.frame)):
-            self.now += self.frame
-            self.send(*held)
-        return self.core.snapshot
-
-    def settle(self):
-        self.run(0.1)
-        while self.core.snapshot.moving or self.core.snapshot.job.running:
-            assert self.now < 1000
-            self.run(0.2)
-        return self.core.snapshot
-
-    @property
-    def said(self):
-        return self.core.snapshot.messages[-1].text
-
-    @property
-    def unpermitted(self):
-        return [str(event) for event in self.core.events if not event.hazard.permitted]
 
 
 @pytest.fixture(scope="module")
@@ -66,11 +35,10 @@ def test_nothing_moves_unasked(site):
 def test_the_frame_rate_changes_nothing(frame):
     site, traces = Worksite.load("fetch-arrester"), []
     for period in (0.02, frame):
-        ticks = []
-        desk = Desk(site, period, observer=ticks.append)
+        desk = Desk(site, period)
         desk.send(ask.RunJob())
         assert desk.run(11).job.done == 3
-        traces.append(np.array([tick.reading.q for tick in ticks if isinstance(tick, Tick)]))
+        traces.append(np.array([tick.reading.q for tick in desk.ticks]))
     assert np.array_equal(*traces)
 
 
@@ -105,7 +73,7 @@ def test_letting_go_stops_a_jog(site):
 def test_a_jog_ends_by_itself_when_frames_stop(site):
     desk = Desk(site)
     before = desk.run(1, TURN).q
-    desk.now += 5
+    desk.wait(5)
     assert desk.send().q[0] - before[0] < 0.25
 
 
@@ -120,10 +88,9 @@ def test_after_a_stop_a_held_jog_does_nothing_until_pressed_anew(site):
 
 
 def test_a_jog_crosses_half_a_turn_and_stops_short_of_the_limit_without_wrapping():
-    ticks = []
-    desk = Desk(make_site(), 0.1, observer=ticks.append)
+    desk = Desk(make_site(), 0.1)
     assert 6.1 < desk.run(25, TURN).q[0] < 2 * np.pi
-    assert np.diff([tick.reading.q[0] for tick in ticks if isinstance(tick, Tick)]).min() >= -1e-6
+    assert np.diff([tick.reading.q[0] for tick in desk.ticks]).min() >= -1e-6
     assert "limit" in desk.said
     assert not desk.unpermitted
 

@@ -7,7 +7,6 @@ import pytest
 
 import game
 from game.control import commands as ask
-from game.control.core import Core
 from game.control.gate import TOP_SPEED, admitted_for_real_arms
 from game.control.snapshot import Control
 from game.errors import InputError
@@ -15,44 +14,12 @@ from game.kinematics.trajectory import linear
 from game.safety.monitor import Monitor
 from game.safety.worksite import Worksite
 from game.ur.limits import Limits
+from tests.control.desk import Operator
 from tests.sites import arm, make_site, wire
 from tests.ur.faults import assert_safe_stop, run_fault
-from tests.ur.rig import Rig
 
 TURN = ask.Jog(0, ask.JogFrame.JOINTS, (1, 0, 0, 0, 0, 0))
 TWO_ARMS = [arm("left", (0, -0.5, 0)), arm("right", (0, 0.5, 0))]
-
-
-class Operator:
-    def __init__(self, site, commanding=True, frame=0.04):
-        self.rig = Rig([mount.model.name for mount in site.arms], site.start, commanding=commanding).opened()
-        self.core, self.frame = Core(site, self.rig.link, self.rig.now), frame
-
-    def send(self, *commands):
-        return self.core.advance(self.rig.now, commands)
-
-    def run(self, seconds, *held):
-        for _ in range(round(seconds / self.frame)):
-            self.rig.run(self.frame, core=False)
-            self.send(*held)
-        return self.core.snapshot
-
-    def until(self, condition, seconds=900):
-        end = self.rig.now + seconds
-        while not condition(self.run(self.frame)):
-            assert self.rig.now < end, self.core.snapshot.messages
-        return self.core.snapshot
-
-    def in_control(self):
-        if self.send(ask.TakeControl()).question:
-            self.send(ask.Confirm())
-        self.until(lambda snapshot: snapshot.control is Control.IN_CONTROL, 5)
-        return self
-
-    def stays(self, *held):
-        before = self.rig.q
-        self.run(1, *held)
-        return np.abs(self.rig.q - before).max() < 1e-5
 
 
 @pytest.fixture(scope="module")

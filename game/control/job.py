@@ -1,0 +1,86 @@
+"""Running the scenario's job by planned motions."""
+
+from dataclasses import replace
+
+from game.control.admission import admitted
+from game.control.dialogue import Dialogue, Question
+from game.control.driver import Driver, Outcome
+from game.control.pictures import preview_of
+from game.errors import PlanningError
+from game.kinematics.trajectory import joined
+from game.planning.steps import plan_step
+from game.planning.timing import rejoined
+from game.planning.visit import Stage
+from game.scenario.job import Step
+
+
+class Job:
+    def __init__(self, driver: Driver, dialogue: Dialogue) -> None:
+        self._driver, self._dialogue = driver, dialogue
+        self.done = 0
+        self.running = False
+        self.failure: str | None = None
+        self.replanning = False
+        """The step was stopped because the site moved, and a new plan is to be proposed."""
+        self._in_step = self._step_interrupted = False
+
+    @property
+    def step(self) -> Step | None:
+        """The first that is not done."""
+        steps = self._driver.site.scenario.spec.job
+        return steps[self.done] if self.done < len(steps) else None
+
+    def run(self) -> None:
+        if self.step is None:
+            raise PlanningError("the job is done" if self.done else "this scenario has no job")
+        self.running, self.failure, self.replanning = True, None, False
+
+    def pause(self) -> None:
+        self.running = self.replanning = False
+
+    def count_step(self) -> None:
+        self.done, self._step_interrupted = self.done + 1, False
+        if self.step is None:
+            self.running = False
+            self._dialogue.say("The job is done")
+
+    def came_to_rest(self, outcome: Outcome) -> None:
+        in_step, self._in_step, driver = self._in_step, False, self._driver
+        self._step_interrupted = in_step and outcome is Outcome.INTERRUPTED
+        if in_step and outcome is Outcome.FINISHED:
+            self.count_step()
+        elif self.running:
+            self.running = False
+            self.failure = driver.problem or driver.reading.stop_reason or "the arms were stopped"
+
+    def go_on(self) -> None:
+        """Start whatever is due, while the arms rest."""
+        if self.running:
+            self._start(self._planned())
+        elif self.replanning and self.step and self._dialogue.question is None:
+            self._propose(self.step, self._planned())
+
+    def _start(self, stages: list[Stage]) -> None:
+        self._driver.run(stages)
+        self._in_step = True
+
+    def _propose(self, step: Step, stages: list[Stage]) -> None:
+        site, motion = self._driver.site, joined([stage.trajectory for stage in stages])
+
+        def start() -> None:
+            self._driver.require_as_planned(site, motion)
+            self.run()
+            self._start(stages)
+
+        text = f"The site has moved. Go on with '{step.name}' by this new plan? It takes {motion.duration:.1f} s."
+        self._dialogue.question = Question(text, start, preview_of(site, stages[0].trajectory))
+
+    def _planned(self) -> list[Stage]:
+        """Take up an interrupted step where it stopped, since it may have stopped under a permit; or plan a step."""
+        driver = self._driver
+        if self._step_interrupted and driver.unfinished:
+            first, *later = driver.unfinished
+            stages = [replace(first, trajectory=rejoined(first.site, driver.q, first.trajectory)), *later]
+        else:
+            stages = plan_step(driver.site, driver.q, self.done)
+        return [admitted(driver, stage) for stage in stages]
