@@ -52,9 +52,14 @@ def allocation_free(function: Function) -> Function:
     return _compile(function, fastmath={"contract"}, _nrt=False)
 
 
+def internal(function: Function) -> Function:
+    """Like `allocation_free`, for a function that only other kernels call. That halves the time to compile it."""
+    return _compile(function, fastmath={"contract"}, no_cpython_wrapper=True, _nrt=False)
+
+
 def vectorised(function: Function) -> Function:
-    """Like `allocation_free`, for a loop that never sees NaN, which lets LLVM vectorise its minima and maxima."""
-    return _compile(function, fastmath={"contract", "nnan", "nsz", "reassoc"}, _nrt=False)
+    """Like `internal`, for a loop that never sees NaN, which lets LLVM vectorise its minima and maxima."""
+    return _compile(function, fastmath={"contract", "nnan", "nsz", "reassoc"}, no_cpython_wrapper=True, _nrt=False)
 
 
 def inlined(function: Function) -> Function:

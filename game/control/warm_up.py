@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from game.kinematics.trajectory import standing
-from game.planning.search_kernel import Space, find_path
+from game.planning.search import paths
 from game.planning.steering import Aim, JointAim, Steering, Timing, ToolAim
 from game.planning.timing import JointLimits, flowing_through
 from game.safety.instant import Instant
@@ -36,4 +36,4 @@ def warm_up(site: Worksite, progress: Callable[[str], None] = lambda _: None, re
     for aim in aims:
         steering.velocity([aim] * len(site.arms), Timing(1.0, 0.0, 0.0), keep_gaps=True)
     progress("the planner")
-    find_path(site.geometry.scene, site.checks, Space(q, q, np.ones(len(q)), 0.0, 1.0), q, q[None], 0, 0)
+    next(paths(site, q, q[None] + 1e-6, 0, patient=False), None)

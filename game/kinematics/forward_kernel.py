@@ -13,7 +13,7 @@ Row = tuple[float, float, float, float]
 
 
 @inlined
-def _sin_cos(angle: float) -> tuple[float, float]:
+def sin_cos(angle: float) -> tuple[float, float]:
     """Branch-free, so that batches vectorise. Good to 1e-15 over the turns that a joint can make."""
     turns = np.rint(angle * (1 / np.pi))
     half = 0.5 * ((angle - turns * 3.1415926218032837) - turns * 3.178650954705639e-08)
@@ -27,7 +27,7 @@ def _sin_cos(angle: float) -> tuple[float, float]:
 
 
 @inlined
-def _row(matrices: Floats, index: int, row: int) -> Row:
+def matrix_row(matrices: Floats, index: int, row: int) -> Row:
     return matrices[index, row, 0], matrices[index, row, 1], matrices[index, row, 2], matrices[index, row, 3]
 
 
@@ -37,9 +37,9 @@ def _put(matrices: Floats, index: int, row: int, values: Row) -> None:
 
 
 @inlined
-def _past_joint(row: Row, sine: float, cosine: float, chain: Floats, index: int) -> Row:
+def past_joint(row: Row, sine: float, cosine: float, chain: Floats, index: int) -> Row:
     x, y, z = row[0] * cosine + row[1] * sine, row[1] * cosine - row[0] * sine, row[2]
-    a, b, c = _row(chain, index, 0), _row(chain, index, 1), _row(chain, index, 2)
+    a, b, c = matrix_row(chain, index, 0), matrix_row(chain, index, 1), matrix_row(chain, index, 2)
     return (
         x * a[0] + y * b[0] + z * c[0],
         x * a[1] + y * b[1] + z * c[1],
@@ -53,12 +53,12 @@ def place_frames(chains: Floats, arm: int, q: Floats, frames: Floats) -> None:
     """Write one arm's frames 0 to 6 into rows `7 * arm` onwards. `chains` and `q` hold all arms, end to end."""
     first = 7 * arm
     for row in range(3):
-        _put(frames, first, row, _row(chains, first, row))
+        _put(frames, first, row, matrix_row(chains, first, row))
     for joint in range(6):
-        sine, cosine = _sin_cos(q[6 * arm + joint])
+        sine, cosine = sin_cos(q[6 * arm + joint])
         index = first + joint + 1
         for row in range(3):
-            _put(frames, index, row, _past_joint(_row(frames, index - 1, row), sine, cosine, chains, index))
+            _put(frames, index, row, past_joint(matrix_row(frames, index - 1, row), sine, cosine, chains, index))
 
 
 @compiled
@@ -71,14 +71,14 @@ def flange_poses(chain: Floats, q: Floats, poses: Floats) -> bool:
     for first in range(0, count, 64):
         block = q[6 * first : 6 * first + 384]
         for i in range(len(block)):
-            sines[i], cosines[i] = _sin_cos(block[i])
+            sines[i], cosines[i] = sin_cos(block[i])
         for i in range(len(block) // 6):
-            x, y, z = _row(chain, 0, 0), _row(chain, 0, 1), _row(chain, 0, 2)
+            x, y, z = matrix_row(chain, 0, 0), matrix_row(chain, 0, 1), matrix_row(chain, 0, 2)
             for joint in range(6):
                 sine, cosine = sines[6 * i + joint], cosines[6 * i + joint]
-                x = _past_joint(x, sine, cosine, chain, joint + 1)
-                y = _past_joint(y, sine, cosine, chain, joint + 1)
-                z = _past_joint(z, sine, cosine, chain, joint + 1)
+                x = past_joint(x, sine, cosine, chain, joint + 1)
+                y = past_joint(y, sine, cosine, chain, joint + 1)
+                z = past_joint(z, sine, cosine, chain, joint + 1)
                 check += 0.0 * block[6 * i + joint]
             _put(matrices, first + i, 0, x)
             _put(matrices, first + i, 1, y)

@@ -1,8 +1,5 @@
 """Planning a motion: search, shorten, time, and prove the timed curve."""
 
-from collections.abc import Iterator
-from functools import reduce
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,19 +7,13 @@ from game.arrays import Floats
 from game.errors import InputError, PlanningError, PlanningInputError, UnreachableError
 from game.kinematics.frames import inverted
 from game.kinematics.trajectory import Trajectory, linear, standing
-from game.planning.search_kernel import Space, find_path
+from game.planning.search import paths
 from game.planning.timing import JointLimits, flowing_through, slowed_for_permits, stopping_at_each, without_repeats
 from game.safety.events import Hazard
 from game.safety.monitor import Monitor
-from game.safety.proof import SPARE, first_approach, first_hazard, hazard_standing_at, is_clear
-from game.safety.sweep_kernel import TOLERANCE, Checks
+from game.safety.proof import first_approach, first_hazard, hazard_standing_at, is_clear
 from game.safety.worksite import Worksite
 
-_ROOM = 0.008
-"""Metres that a path keeps beyond what is required where it can, so that its corners can be rounded."""
-_PAD = 0.002
-_SEARCHES = ((1.0, 2.0, 6_000), (0.0, np.pi, 24_000), (0.0, 4 * np.pi, 150_000))
-"""The share of the room that each search keeps, how far beyond the ends it samples, and how many samples it tries."""
 _ROUNDINGS = 8
 _PIECES_PER_POINT = 4
 
@@ -80,8 +71,8 @@ def clear_solutions(site: Worksite, q: Floats, arm: int, world_T_tip: Floats) ->
 def plan_to_any(site: Worksite, start: Floats, goals: Floats, seed: int, patient: bool = True) -> Trajectory:
     """Plan from a clear start to whichever of some clear goals is found first."""
     limits, refusal = JointLimits.of(site), None
-    for path, checks in _paths(site, start, goals, seed, patient):
-        trajectory = slowed_for_permits(site, _timed(site, path, checks, limits))
+    for path, room in paths(site, start, goals, seed, patient):
+        trajectory = slowed_for_permits(site, _timed(site, without_repeats(path), room, limits))
         refusal = first_hazard(site, trajectory)
         if refusal is None:
             return trajectory
@@ -102,36 +93,9 @@ def require_clear(site: Worksite, q: Floats, what: str) -> None:
         raise PlanningError(f"{what} is not clear: {hazard}")
 
 
-def _paths(site: Worksite, start: Floats, goals: Floats, seed: int, patient: bool) -> Iterator[tuple[Floats, Checks]]:
-    """Search first with room to spare and near the ends; then everywhere, with no room.
-
-    With each path come the checks that its rounded corners should keep to.
-    """
-    moving = np.repeat((goals != start).any(axis=0).reshape(-1, 6).any(axis=1), 6)
-    everything, floors = site.checks, site.checks.floors
-    relevant = everything.levers[moving].any(axis=0)
-    checks = Checks(everything.targets[relevant], everything.levers.compress(relevant, axis=1), floors)
-    ends = np.vstack([start, goals])
-    excess = reduce(np.minimum, map(site.geometry.gaps, ends)) - floors - SPARE
-    pad = max(min(_PAD, float(excess.min()) / 2), 0.99 * TOLERANCE)
-    room = np.clip(excess - 2 * pad, 0.0, _ROOM)
-    weights = moving * np.maximum(site.geometry.levers.max(axis=0), 0.15)
-    weights /= weights.max() or 1.0
-    for attempt, (share, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:1]):
-        low = np.where(moving, np.maximum(ends.min(axis=0) - reach, site.joint_limits[:, 0]), start)
-        high = np.where(moving, np.minimum(ends.max(axis=0) + reach, site.joint_limits[:, 1]), start)
-        # The final proof gives up within TOLERANCE of SPARE, so an edge keeps that much more if its ends do.
-        spare = SPARE + min(TOLERANCE, float(excess.min()) - pad)
-        space = Space(low, high, weights, spare, pad if share else min(pad, _PAD / 4))
-        roomy = checks._replace(floors=floors + share * room)
-        path = find_path(site.geometry.scene, roomy, space, start, goals, (3 * int(seed) + attempt) % 2**63, tries)
-        if len(path):
-            yield without_repeats(path), checks._replace(floors=floors + share * room / 2) if len(path) > 2 else checks
-
-
-def _timed(site: Worksite, path: Floats, checks: Checks, limits: JointLimits) -> Trajectory:
-    """Round the corners. Where that cuts too close, tighten the corner and try again."""
-    points = path
+def _timed(site: Worksite, path: Floats, room: Floats, limits: JointLimits) -> Trajectory:
+    """Round the corners. Where that takes over half of the path's room, tighten the corner and try again."""
+    points, checks = path, site.checks._replace(floors=site.checks.floors + room / 2)
     for _ in range(_ROUNDINGS):
         trajectory = flowing_through(points, limits)
         time = first_approach(site, trajectory, checks=checks) if len(points) > 2 else None

@@ -51,7 +51,7 @@ def fault_paths(instant: Instant, tolerance: float) -> Iterator[Hazard]:
     for hop in hops:
         onward[_node(site, hop.start)].append(hop)
         onward[_node(site, hop.end)].append(hop._replace(start=hop.end, end=hop.start))
-    for phase in (Potential.A, Potential.B, Potential.C):
+    for phase in [potential for potential in Potential if potential.is_live and potential in onward]:
         for end, air, path in _shortest_paths(site, onward, phase):
             distance = rules.flashover_to_phase if end.is_live else rules.flashover_to_earth
             # A single open gap is already reported as that pair's own hazard.
@@ -106,7 +106,8 @@ def _as_hazard(instant: Instant, path: tuple[_Hop, ...], end: Potential, air: fl
 
 def _described(site: Worksite, solid: int) -> str:
     potential = site.circuit.potentials[solid]
-    label = f"phase {potential}" if potential.is_live else "earth" if potential is Potential.EARTH else "switched off"
+    names = {Potential.EARTH: "earth", Potential.LIVE: "taken as live"}
+    label = names.get(potential, f"phase {potential}" if potential.is_live else "switched off")
     is_site = site.solids[solid].role is Role.INSTALLED
     return f"{site.solids[solid].part} ({label})" if is_site else label
 

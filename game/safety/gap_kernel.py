@@ -11,6 +11,7 @@ import numpy as np
 
 from game.arrays import Floats
 from game.compiled import any_int, compiled, inlined, vectorised
+from game.safety.lanes_kernel import if_negative
 
 FAR = 1e9
 
@@ -62,12 +63,11 @@ def _narrowed(bracket: Bracket, start: Vector, along: Vector, half: Vector, kink
     low, low_slope, high, high_slope = bracket
     s = min(max(kink, low), high)
     slope = _slope(start, along, half, s)
-    falling = slope < 0
     return (
-        s if falling else low,
-        slope if falling else low_slope,
-        high if falling else s,
-        high_slope if falling else slope,
+        if_negative(slope, s, low),
+        if_negative(slope, slope, low_slope),
+        if_negative(slope, high, s),
+        if_negative(slope, high_slope, slope),
     )
 
 
@@ -106,6 +106,18 @@ def box_gap(one: Column, boxes: Floats, k: int) -> tuple[float, Vector, float]:
     s = low + (high - low) * _clamped(-low_slope / max(high_slope - low_slope, 1e-30))
     x, y, z = _outside(start, along, half, s)
     return math.sqrt(x * x + y * y + z * z) - one[7], (x, y, z), s
+
+
+@inlined
+def box_gap_at_least(one: Column, boxes: Floats, k: int) -> float:
+    """Bound `box_gap` from below, by the gap to a box around the capsule's axis. For a ball it is exact."""
+    half = 0.5 * one[3], 0.5 * one[4], 0.5 * one[5]
+    x, y, z = one[0] + half[0] - boxes[0, k], one[1] + half[1] - boxes[1, k], one[2] + half[2] - boxes[2, k]
+    middle, along = _in_box_axes(boxes, k, x, y, z), _in_box_axes(boxes, k, half[0], half[1], half[2])
+    x = max(abs(middle[0]) - abs(along[0]) - boxes[12, k], 0.0)
+    y = max(abs(middle[1]) - abs(along[1]) - boxes[13, k], 0.0)
+    z = max(abs(middle[2]) - abs(along[2]) - boxes[14, k], 0.0)
+    return math.sqrt(x * x + y * y + z * z) - one[7]
 
 
 @vectorised

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class Load:
     """In the flange's frame."""
 
 
+@lru_cache(maxsize=16)
 def load_of(site: Worksite, arm: int) -> Load:
     items = site.scenario.inventory.items
     names = [name for name in (site.state.tool_of(arm), site.state.held_by(arm)) if name and name in items]
@@ -101,11 +103,13 @@ def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[
 
 def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
     load, name, model = load_of(site, arm), site.arms[arm].name, site.arms[arm].model
+    worst = load.mass * GRAVITY * (math.hypot(*load.centre) + model.dh[4, 2] + model.dh[5, 2])
+    if load.mass <= model.payload and worst <= model.wrist_moment:
+        return
     thing = site.state.held_by(arm) or site.state.tool_of(arm)
     if load.mass > model.payload:
         cause = f"the {name} arm carries {load.mass:g} kg, more than its payload of {model.payload:g} kg"
         yield Event(0.0, Hazard(Kind.LIMIT, name, LINK_NAMES[6], thing, None, cause=cause), trajectory.duration)
-    worst = load.mass * GRAVITY * (np.linalg.norm(load.centre) + model.dh[4:, 2].sum())
     if worst > model.wrist_moment:
         times = trajectory.close_times(_STEP)
         frames = site.geometry.frames(trajectory.position(times))[:, arm]

@@ -18,7 +18,7 @@ from game.scenario.shapes import Capsule, capsule
 JOINED = 0.002
 """Installed metal this close, in metres, is joined."""
 _ON_MOUNT = 0.01
-_PRECEDENCE = (Potential.FLOATING, Potential.LOAD, Potential.EARTH, Potential.A, Potential.B, Potential.C)
+_PRECEDENCE = (Potential.FLOATING, Potential.LOAD, Potential.EARTH, *(each for each in Potential if each.is_live))
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,13 @@ class Circuit:
         """Pairs of installed parts that touch, where the first holds floating metal."""
         near = [(one, other, gap) for one, other, gap in near if solids[other].is_metal]
         self._join_robot()
-        for one, other, gap in near:
-            if gap <= JOINED:
-                self._must_join(solids[one].conductor, solids[other])
+        joints = [(solids[one].conductor, solids[other]) for one, other, gap in near if gap <= JOINED]
+        for conductor, solid in sorted(joints, key=lambda joint: joint[1].declared is Potential.LIVE):
+            if solid.declared is Potential.LIVE:
+                # The shape around an unknown obstacle may overlap metal that has a potential of its own.
+                self._nets.join(conductor, solid.conductor)
+            else:
+                self._must_join(conductor, solid)
         self.potentials = self._nets.of_solids(solids)
         self.nets = tuple(self._nets.net(solid.conductor) for solid in solids)
         self.air_gaps = [

@@ -91,7 +91,13 @@ class Requirements:
             own = (self._arm == index) & rigid
             links = own & ~carried
             for link in range(FLANGE + 1):
-                apart = np.array([arm.type.never_touches.get(solid.shape) == link for solid in solids])
+                apart = np.array(
+                    [
+                        link in np.atleast_1d(arm.type.never_touches.get(solid.shape, ()))
+                        for solid in solids[: self._count]
+                    ]
+                    + [False] * (len(solids) - self._count)
+                )
                 attached |= self._pairs(links & (apart | (frame == link - 1)), links & (frame == link))
             attached |= self._pairs(own, own) & (frame[: self._count, None] == frame)
             # An item held by the bare flange sits against the wrist.

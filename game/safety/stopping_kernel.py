@@ -8,7 +8,7 @@ line. So it can come to any `q(t) + share * reach(t) * qd(t)`, with `share` betw
 import numpy as np
 
 from game.arrays import Floats
-from game.compiled import allocation_free, any_int, compiled
+from game.compiled import any_int, compiled, internal
 from game.kinematics.curve_kernel import bounds, piece_at
 from game.safety.scene_kernel import Scene, new_posed, pose_at
 from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks, excess_of
@@ -17,7 +17,7 @@ _DEEPEST = 256
 _MOST_BOXES = 3_000_000
 
 
-@allocation_free
+@internal
 def _over_time(
     times: Floats, coefficients: Floats, joint: int, order: int, start: float, end: float
 ) -> tuple[float, float]:
@@ -29,7 +29,7 @@ def _over_time(
     return least, most
 
 
-@allocation_free
+@internal
 def _enclose(
     times: Floats,
     coefficients: Floats,

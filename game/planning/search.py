@@ -1,0 +1,38 @@
+"""Searching for a short, clear path of straight edges in joint space."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from game.arrays import Floats
+from game.planning.groups import ROOM, groups_of
+from game.planning.search_kernel import find_path, room_at, space_around
+from game.safety.proof import SPARE
+from game.safety.sweep_kernel import TOLERANCE
+from game.safety.worksite import Worksite
+
+_PAD = 0.002
+_SEARCHES = ((1.0, 2.0, 1_500), (0.0, np.pi, 20_000), (0.0, 4 * np.pi, 120_000))
+"""The share of the room that each search keeps, how far beyond the ends it samples, and how many samples it tries."""
+
+
+def paths(
+    site: Worksite, start: Floats, goals: Floats, seed: int, patient: bool = True
+) -> Iterator[tuple[Floats, Floats]]:
+    """Search first with room to spare and near the ends; then everywhere, with no room.
+
+    With each path comes the room that it keeps beyond the site's floors, for each pair.
+    """
+    if (goals == start).all():
+        yield goals[:1], np.zeros_like(site.requirements.floors)
+        return
+    groups, floors, ends = groups_of(site), site.requirements.floors, np.concatenate([start[None], goals])
+    room, pad, tightest = room_at(site.geometry.scene, floors, ends, SPARE, 0.99 * TOLERANCE, _PAD, ROOM)
+    # The final proof gives up within TOLERANCE of SPARE, so an edge keeps that much more if its ends do.
+    spare = SPARE + min(TOLERANCE, tightest - pad)
+    for attempt, (share, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
+        space = space_around(ends, reach, site.joint_limits, groups.levers, pad if share else min(pad, _PAD / 4))
+        kept = room if share else np.zeros_like(room)
+        path = find_path(groups, floors + kept + spare, space, start, goals, (3 * int(seed) + attempt) % 2**63, tries)
+        if len(path):
+            yield path, kept
