@@ -1,6 +1,6 @@
 """Every model by name, and writing them as glTF."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from trimesh.visual.material import PBRMaterial
 
 from game.errors import InputError
 from game.modelling import apparatus, arms, landscape, line_hardware, tools, vehicle
+from game.modelling.lofting import Surface
 from game.modelling.mesh import Mesh
 
 _EQUIPMENT = (
@@ -57,7 +58,7 @@ def built(name: str, fine: bool = True) -> Mesh:
 def write_models(folder: Path) -> list[Path]:
     """Write NAME.glb and NAME.far.glb for every model."""
     files = {
-        folder / f"{name}{suffix}": as_glb(built(name, fine))
+        folder / f"{name}{suffix}": as_glb(built(name, fine).surfaces())
         for name in MODELS
         for suffix, fine in ((".glb", True), (".far.glb", False))
     }
@@ -70,8 +71,8 @@ def write_models(folder: Path) -> list[Path]:
     return list(files)
 
 
-def as_glb(mesh: Mesh) -> bytes:
-    scene, surfaces = trimesh.Scene(), mesh.surfaces()
+def as_glb(surfaces: Sequence[Surface]) -> bytes:
+    scene = trimesh.Scene()
     for surface in surfaces:
         material = surface.material
         pbr = PBRMaterial(name=material.name, metallicFactor=material.metallic, roughnessFactor=material.roughness)

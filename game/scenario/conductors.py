@@ -34,7 +34,7 @@ class Conductor:
 
     @property
     def support(self) -> Floats:
-        return self.described + np.array([self.shift[0], 0, self.shift[1]])
+        return np.asarray(self.described + np.array([self.shift[0], 0, self.shift[1]]))
 
     def drops(self, along: Floats) -> Floats:
         """Return how far it hangs, this far along Y from its support, for each metre of sag in the two spans."""

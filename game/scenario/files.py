@@ -138,7 +138,7 @@ class Document:
         try:
             return schema.model_validate(self.data)
         except ValidationError as error:
-            raise self.complaint(*_explained(error.errors()[0])) from None
+            raise self.complaint(*explained(error.errors()[0])) from None
 
     def complaint(self, place: Place, problem: str) -> InputError:
         node = self._root
@@ -152,8 +152,7 @@ class Document:
                 for name, value in node.value:
                     if name.value == key:
                         node, line = value, name.start_mark.line
-        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place).lstrip(".")
-        return InputError(f"{self.path}, line {line + 1}: {keys + ': ' if keys else ''}{problem}")
+        return InputError(f"{self.path}, line {line + 1}: {spelt(place, problem)}")
 
     def _refuse_excess(self, content: bytes) -> None:
         depth = 0
@@ -185,7 +184,12 @@ class Document:
         return InputError(f"{self.path}: holds more than the limit of {MOST_VALUES:,} values")
 
 
-def _explained(error: ErrorDetails) -> tuple[Place, str]:
+def spelt(place: Place, problem: str) -> str:
+    keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place).lstrip(".")
+    return f"{keys}: {problem}" if keys else problem
+
+
+def explained(error: ErrorDetails) -> tuple[Place, str]:
     place, context = error["loc"], error.get("ctx", {})
     match error["type"]:
         case "unknown_key":
