@@ -43,17 +43,19 @@ def draw_calls(base):
     return calls
 
 
-def seconds_to_first_frame(arguments, environment):
+def seconds_to_first_frame(arguments, environment, folder):
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", UNTIL_FIRST_FRAME, "open", *arguments], env=environment, check=True)
+    subprocess.run(
+        [sys.executable, "-c", UNTIL_FIRST_FRAME, "open", *arguments], env=environment, cwd=folder, check=True
+    )
     return time.perf_counter() - began
 
 
 def time_starts(arguments):
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "XDG_CACHE_HOME": cache, "WIN_PD_OVERRIDE_LOCAL_APPDATA": cache}
-        print(f"cold start {seconds_to_first_frame(arguments, environment):.1f} s")
-        print(f"warm start {median(seconds_to_first_frame(arguments, environment) for _ in range(3)):.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, "XDG_CACHE_HOME": folder, "WIN_PD_OVERRIDE_LOCAL_APPDATA": folder}
+        print(f"cold start {seconds_to_first_frame(arguments, environment, folder):.1f} s")
+        print(f"warm start {median(seconds_to_first_frame(arguments, environment, folder) for _ in range(3)):.2f} s")
 
 
 def time_frames(scenario, graphics, seconds):
@@ -62,7 +64,7 @@ def time_frames(scenario, graphics, seconds):
     with running_engine() as base:
         ClockObject.get_global_clock().set_mode(ClockObject.M_normal)
         core = Core(site, now=time.monotonic())
-        frame = Frame(base, core, graphics)
+        frame = Frame(base, core, graphics=graphics)
         print(f"{base.win.get_gsg().driver_renderer}, {type(frame.scene.shading).__name__}, with the job running")
         core.advance(time.monotonic(), [RunJob()])
         cases = {view.value: [view] for view in View} | {"orbit, plots": [View.ORBIT, Do.PLOTS]}

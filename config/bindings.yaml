@@ -10,9 +10,10 @@ groups:
   Moving:
     - {do: next-arm, keys: [tab], buttons: [rshoulder], help: Choose the other arm}
     - {do: jog-mode, keys: [j], buttons: [face_y], help: 'Jog joints, or the tool'}
-    - {do: fine, keys: [shift], buttons: [lstick], help: Hold to jog or slide slowly}
+    - {do: fine, keys: [shift], buttons: [lstick], help: Hold to move finely}
     - {do: enable, buttons: [lshoulder], help: Hold to jog by gamepad}
-    - {do: gripper, keys: [o], help: Open or close the gripper}
+    - {do: trigger, keys: [o], buttons: [rstick], help: 'Grip, or work at the mark'}
+    - {do: lock, keys: [c], help: Lock dragging to an axis}
     - {do: pick, keys: [m], help: Pick a target with the mouse}
     - {do: ghost, keys: [b], help: Move a ghost instead}
     - {do: confirm, keys: [enter], buttons: [face_a], help: Confirm}
@@ -25,6 +26,7 @@ groups:
     - {do: play, keys: [p], help: Play the waypoints}
     - {do: save, keys: [f2], help: Save the waypoints}
     - {do: run-job, keys: [f5], help: Run or resume the job}
+    - {do: bookmark, keys: [n], help: Bookmark this moment}
   Looking:
     - {do: orbit-view, keys: ["1"], help: Orbit view}
     - {do: operator-view, keys: ["2"], help: Operator view}
@@ -33,6 +35,7 @@ groups:
     - {do: ground-view, keys: ["5"], help: Ground view}
     - {do: next-view, keys: [v], buttons: [back], help: Next view}
     - {do: plots, keys: [l], help: Live plots}
+    - {do: mute, keys: ["0"], help: Sound on or off}
     - {do: help, keys: [f1], buttons: [start], help: This help}
 
 # One row for each joint, or each axis of the tool. Pairs are [forwards, backwards].

@@ -1,23 +1,34 @@
 """`liveline connect`: mirror real arms and, if asked, command them."""
 
-import gc
 import sys
 import time
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from game.cli.options import ScenarioArgument
-from game.cli.window import GraphicsOption
+from game.cli.window import (
+    CameraOption,
+    FeedOption,
+    GraphicsOption,
+    HeadsetOption,
+    RecordOption,
+    RuntimeOption,
+    SecondsOption,
+    prepare,
+    window_on,
+)
 from game.errors import InputError
+from game.headset.choice import Backend
 from game.view.graphics import Graphics
 
 if TYPE_CHECKING:
-    from game.control.core import Core
+    from direct.showbase.ShowBase import ShowBase
+
     from game.scenario.scenario import Scenario
+    from game.view.window import Extra
 
 
 def connect(
@@ -26,7 +37,12 @@ def connect(
     command: Annotated[bool, typer.Option("--command", help="Allow taking control of the arms.")] = False,
     job: Annotated[bool, typer.Option("--job", help="With --command: run the job once the operator confirms.")] = False,
     no_window: Annotated[bool, typer.Option("--no-window", help="Report and ask in the terminal.")] = False,
-    seconds: Annotated[float | None, typer.Option(min=0, help="End after this long.")] = None,
+    seconds: SecondsOption = None,
+    record: RecordOption = None,
+    feed: FeedOption = None,
+    headset: HeadsetOption = False,
+    runtime: RuntimeOption = None,
+    camera: CameraOption = None,
     calibration: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=FILE", help="A ROS calibration file, in place of the controller's."),
@@ -34,9 +50,9 @@ def connect(
     graphics: GraphicsOption = Graphics.AUTO,
 ) -> None:
     """Mirror real arms. Nothing moves them without --command."""
-    from game.cli.terminal import operate_in_terminal
+    from game.cli.terminal import operate_in_terminal, turning
+    from game.cli.work import Work
     from game.control.commands import TakeControl
-    from game.control.core import Core
     from game.control.gate import require_fit_for_commanding
     from game.control.warm_up import warm_up
     from game.safety.worksite import Worksite
@@ -45,6 +61,8 @@ def connect(
 
     if job and not command:
         raise InputError("--job moves the arms, so it needs --command as well")
+    if no_window and (headset or runtime or camera):
+        raise InputError("a headset and a camera need the window, so leave out --no-window")
     site = Worksite.load(scenario)
     if job and not site.scenario.spec.job:
         raise InputError(f"{site.scenario.path}: has no job for --job to run")
@@ -58,25 +76,30 @@ def connect(
     endpoints = [
         Endpoint(a.name, a.model, hosts.get(a.name), a.start, calibration=paths.get(a.name)) for a in site.arms
     ]
-    with closing(Link(endpoints, commanding=command)) as link:
+    with ExitStack() as stack:
+        link = stack.enter_context(closing(Link(endpoints, commanding=command)))
         if command:
             require_fit_for_commanding(site, link.limits)
         link.open()
         for warning in link.warnings:
             print(f"liveline: {warning}", file=sys.stderr)
         site = site.with_models(link.models)
-        warm_up(site, real_arms=command)
-        # A full collection holds the interpreter for longer than the arms' watchdog waits.
-        gc.freeze()
-        core = Core(site, link, time.monotonic(), Path(f"{site.scenario.name}-waypoints.yaml"))
+        # The link keeps turning meanwhile, or the arms would read as stale in the first frames.
+        with turning(link.cycle):
+            window = None if no_window else _window(stack, headset, camera, runtime)
+            warm_up(site, real_arms=command) if window is None else prepare(window[0], site, real_arms=command)
+        work = stack.enter_context(closing(Work(site, link, record, feed)))
+        stack.callback(link.close)  # The arms come to rest before the recording and the window take their time.
         if job:
-            core.advance(time.monotonic(), [TakeControl(then_run_job=True)])
-        try:
-            if no_window or not _shown_in_window(core, link.cycle, seconds, graphics):
-                operate_in_terminal(core, link.cycle, seconds, until_job_ends=job)
-        finally:
-            if kept := core.close():
-                print(f"Waypoints that were not saved are kept in {kept}")
+            work.advance(time.monotonic(), [TakeControl(then_run_job=True)])
+        if window is None:
+            operate_in_terminal(work, link.cycle, seconds, until_job_ends=job)
+        else:
+            from game.view.screen import Screen
+            from game.view.window import operate
+
+            operate(window[0], work, Screen(work.snapshot, recorder=work), link.cycle, seconds, graphics, window[1])
+    core = work.core
     progress = core.snapshot.job
     if job and progress.done < len(progress.steps):
         reason = core.job_failure or "it was not run to its end"
@@ -103,13 +126,13 @@ def _by_arm(scenario: "Scenario", pairs: list[str], option: str, value_name: str
     return values
 
 
-def _shown_in_window(core: "Core", cycle: Callable[[], None], seconds: float | None, graphics: Graphics) -> bool:
+def _window(
+    stack: ExitStack, headset: bool, camera: str | None, runtime: Backend | None
+) -> "tuple[ShowBase, list[Extra]] | None":
     from game.view.engine import NoDisplayError
-    from game.view.window import open_window
 
     try:
-        open_window(core, cycle, seconds, graphics)
+        return stack.enter_context(window_on(headset, camera, runtime))
     except NoDisplayError as error:
         print(f"liveline: {error}. Going on in the terminal.", file=sys.stderr)
-        return False
-    return True
+        return None

@@ -1,5 +1,6 @@
 """Operating real arms with no window: states and hazards are printed, and questions are asked on standard input."""
 
+import gc
 import math
 import sys
 import threading
@@ -11,33 +12,34 @@ from queue import SimpleQueue
 
 import numpy as np
 
+from game.cli.work import Work
 from game.control.commands import Cancel, Command, Confirm, Stop
-from game.control.core import Core
 from game.control.snapshot import Control, Snapshot
 
 _FRAME, _STATUS_EVERY = 0.02, 1.0
 
 
-def operate_in_terminal(core: Core, cycle: Callable[[], None], seconds: float | None, until_job_ends: bool) -> None:
+def operate_in_terminal(work: Work, cycle: Callable[[], None], seconds: float | None, until_job_ends: bool) -> None:
     """Run until `seconds` have passed, the job has ended, or Ctrl+C; then order a stop."""
     end = math.inf if seconds is None else time.monotonic() + seconds
     printer, questions = _Printer(), _Questions()
-    with _turning(cycle) as is_turning, suppress(KeyboardInterrupt):
+    gc.freeze()  # A full collection would hold the interpreter for longer than the arms' watchdog waits.
+    with turning(cycle) as is_turning, suppress(KeyboardInterrupt):
         try:
             while is_turning():
-                answers = questions.answers(core.snapshot)
-                snapshot = core.advance(time.monotonic(), answers)
-                printer.show(snapshot)
-                ended = snapshot.job.done == len(snapshot.job.steps) or core.job_failure or Cancel() in answers
+                answers = questions.answers(work.snapshot)
+                snapshot = work.advance(time.monotonic(), answers)
+                printer.show(snapshot, work.alarm)
+                ended = snapshot.job.done == len(snapshot.job.steps) or work.core.job_failure or Cancel() in answers
                 if time.monotonic() >= end or (until_job_ends and ended):
                     break
                 time.sleep(_FRAME)
         finally:
-            core.advance(time.monotonic(), [Stop()])
+            work.advance(time.monotonic(), [Stop()])
 
 
 @contextmanager
-def _turning(cycle: Callable[[], None]) -> Iterator[Callable[[], bool]]:
+def turning(cycle: Callable[[], None]) -> Iterator[Callable[[], bool]]:
     """Turn the link's loop on a thread of its own. An error there is raised here."""
     leaving = threading.Event()
 
@@ -76,10 +78,14 @@ class _Questions:
 class _Printer:
     def __init__(self) -> None:
         self._said_until = self._status_at = -math.inf
+        self._alarm: str | None = None
         self._step: int | None = None
         self._states: list[object] = []
 
-    def show(self, snapshot: Snapshot) -> None:
+    def show(self, snapshot: Snapshot, alarm: str | None) -> None:
+        if alarm and alarm != self._alarm:
+            print(f"liveline: {alarm}", file=sys.stderr)
+        self._alarm = alarm
         for event in snapshot.new_events:
             print(event, flush=True)
         for message in snapshot.messages:

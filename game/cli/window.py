@@ -1,58 +1,116 @@
 """`liveline` and `liveline open`: a scenario in a window, with simulated arms."""
 
 import sys
-import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.headset.choice import Backend
 from game.view.graphics import Graphics
+
+if TYPE_CHECKING:
+    from direct.showbase.ShowBase import ShowBase
+
+    from game.safety.worksite import Worksite
+    from game.view.window import Extra
 
 GraphicsOption = Annotated[
     Graphics, typer.Option(help="Physically based or plain lighting. `auto` is plain on a software renderer.")
 ]
+HeadsetOption = Annotated[
+    bool, typer.Option("--headset", help="Work in a headset, through whichever runtime is there.")
+]
+RuntimeOption = Annotated[Backend | None, typer.Option(help="Work in a headset, through this runtime.")]
+CameraOption = Annotated[
+    str | None, typer.Option(metavar="SOURCE", help="Show a real camera: a device, a video file or an RTSP address.")
+]
+RecordOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Where to record. [default: a new dated folder in runs/]")
+]
+FeedOption = Annotated[
+    str | None, typer.Option(metavar="[HOST:]PORT", help="Listen for a vision system that moves the scenario's parts.")
+]
+SecondsOption = Annotated[float | None, typer.Option(min=0, help="End after this long.")]
 
 
-def default(context: typer.Context) -> None:
+def default(context: typer.Context, headset: HeadsetOption = False, runtime: RuntimeOption = None) -> None:
     """A twin of a two-armed live-line robot. With no command, it opens the default scenario."""
     if context.invoked_subcommand is None:
-        open_scenario()
+        open_scenario(headset=headset, runtime=runtime)
+    elif headset or runtime:
+        raise typer.BadParameter(f"put it after `{context.invoked_subcommand}`", param_hint="--headset or --runtime")
 
 
 def open_scenario(
     scenario: Annotated[str | None, typer.Argument(help="A shipped name or a file. [default: arrester]")] = None,
+    headset: HeadsetOption = False,
+    runtime: RuntimeOption = None,
+    camera: CameraOption = None,
     graphics: GraphicsOption = Graphics.AUTO,
+    record: RecordOption = None,
+    feed: FeedOption = None,
     waypoints: Annotated[
         Path | None, typer.Option(help="The file that keeps taught waypoints. [default: SCENARIO-waypoints.yaml]")
     ] = None,
-    seconds: Annotated[float | None, typer.Option(min=0, help="Close the window after this long.")] = None,
+    seconds: SecondsOption = None,
 ) -> None:
     """Open a scenario with simulated arms. With no display, run its job instead."""
-    from game.control.core import Core
-    from game.control.warm_up import warm_up
+    from game.cli.work import Work
     from game.safety.worksite import Worksite
     from game.scenario.loading import DEFAULT_SCENARIO, load_scenario
-    from game.view.engine import NoDisplayError, running_engine
+    from game.view.engine import NoDisplayError
+    from game.view.screen import Screen
     from game.view.splash import show_progress
     from game.view.window import operate
+    from game.view.wording import say
 
     name = scenario or DEFAULT_SCENARIO
     loaded = load_scenario(name)
     try:
-        with running_engine() as base:
-            show_progress(base, "the site")
+        with window_on(headset, camera, runtime) as (base, extras):
+            show_progress(base, say("Laying out the site …"))
             site = Worksite(loaded)
-            warm_up(site, partial(show_progress, base))
-            core = Core(site, now=time.monotonic(), waypoints_file=waypoints or Path(f"{loaded.name}-waypoints.yaml"))
-            try:
-                operate(base, core, seconds=seconds, graphics=graphics)
-            finally:
-                if kept := core.close():
-                    print(f"Waypoints that were not saved are kept in {kept}")
+            prepare(base, site)
+            with closing(Work(site, record=record, feed=feed, waypoints=waypoints)) as work:
+                screen = Screen(work.snapshot, recorder=work)
+                work.reload_when_saved(screen.remark)
+                operate(base, work, screen, seconds=seconds, graphics=graphics, extras=extras)
     except NoDisplayError as error:
         from game.cli.run import run
 
         print(f"liveline: {error}. Doing `liveline run {name}` instead.", file=sys.stderr)
         run(scenario=name)
+
+
+def prepare(base: "ShowBase", site: "Worksite", real_arms: bool = False) -> None:
+    """Load or compile the kernels, and show how far that has come."""
+    from game.control.warm_up import warm_up
+    from game.view.splash import show_progress
+    from game.view.wording import say
+
+    warm_up(site, lambda subject: show_progress(base, say("Preparing {subject} …", subject=say(subject))), real_arms)
+
+
+@contextmanager
+def window_on(
+    headset: bool = False, camera: str | None = None, runtime: Backend | None = None
+) -> Iterator[tuple["ShowBase", list["Extra"]]]:
+    """Open the window, or raise NoDisplayError. Yields the engine, and the extras to give to `operate`."""
+    from game.view.engine import running_engine
+    from game.view.video import Camera
+
+    backends = [runtime] if runtime else list(Backend) if headset else []
+    extras: list[Extra] = []
+    with ExitStack() as stack:
+        if camera:
+            opened = stack.enter_context(closing(Camera(camera)))
+            extras.append(lambda base, scene, screen: screen.show_camera(opened))
+        if backends:
+            from game.headset.headset import put_on
+
+            extras.append(partial(put_on, backends))
+        yield stack.enter_context(running_engine(with_headset=bool(backends))), extras

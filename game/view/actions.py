@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from game.control.commands import Command, JogFrame
+from game.control.commands import Command, JogFrame, Lock
 
 
 class Do(StrEnum):
@@ -17,7 +17,8 @@ class Do(StrEnum):
     JOG_MODE = "jog-mode"
     FINE = "fine"
     ENABLE = "enable"
-    GRIPPER = "gripper"
+    TRIGGER = "trigger"
+    LOCK = "lock"
     PICK = "pick"
     GHOST = "ghost"
     CONFIRM = "confirm"
@@ -37,6 +38,8 @@ class Do(StrEnum):
     NEXT_VIEW = "next-view"
     PLOTS = "plots"
     HELP = "help"
+    BOOKMARK = "bookmark"
+    MUTE = "mute"
 
 
 class View(StrEnum):
@@ -45,6 +48,8 @@ class View(StrEnum):
     TOP = "top"
     WRIST = "wrist"
     GROUND = "ground"
+    HEAD = "head"
+    """Through the operator's eyes."""
 
 
 class Page(StrEnum):
@@ -65,4 +70,8 @@ class ChooseWaypoint:
     index: int
 
 
-Action = Command | Do | View | Page | JogFrame | ChooseArm | ChooseWaypoint
+class Request:
+    """The base of actions that belong to another screen, or to the headset, and are taken up there."""
+
+
+Action = Command | Request | Do | View | Page | JogFrame | Lock | ChooseArm | ChooseWaypoint

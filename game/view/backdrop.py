@@ -10,6 +10,7 @@ from game.arrays import Floats
 from game.modelling.lofting import Surface, joined, loft
 from game.modelling.materials import GLASS, rgb
 from game.modelling.mesh import Z, polygon
+from game.safety.worksite import Worksite
 from game.scenario.parts import Look
 from game.view.convert import Node, triangles
 from game.view.library import Library
@@ -27,6 +28,13 @@ def add_backdrop(world: Node, library: Library, casters: Sequence[Surface], grou
     _sky(library.shading).reparent_to(backdrop)
     if casters:
         _shadows(joined(casters), ground_level).reparent_to(backdrop)
+
+
+def ground_level(site: Worksite) -> float:
+    """Zero, unless a scenario puts things below it."""
+    heights = [end[2] for solid in site.solids if solid.arm is None for end in solid.shape.axis()[:2]]
+    lowest = min(*heights, *(arm.world_T_base[2, 3] for arm in site.arms), 0.0)
+    return float(lowest) - 0.1 if lowest < -1e-6 else 0.0
 
 
 def _ground(library: Library) -> Node:

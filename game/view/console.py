@@ -6,9 +6,9 @@ from typing import TypeVar, assert_never
 
 from game.arrays import Floats
 from game.control import commands as c
-from game.control.commands import Command, JogFrame
+from game.control.commands import Command, JogFrame, Lock
 from game.control.snapshot import Snapshot
-from game.view.actions import Action, ChooseArm, ChooseWaypoint, Do, Page, View
+from game.view.actions import Action, ChooseArm, ChooseWaypoint, Do, Page, Request, View
 
 Option = TypeVar("Option")
 
@@ -17,6 +17,7 @@ Option = TypeVar("Option")
 class Console:
     arm: int = 0
     jog_frame: JogFrame = JogFrame.JOINTS
+    lock: Lock = Lock.NONE
     page: Page = Page.MOVE
     view: View = View.ORBIT
     waypoint: int = 0
@@ -24,6 +25,7 @@ class Console:
     shows_zone: bool = False
     shows_plots: bool = False
     shows_help: bool = False
+    muted: bool = False
     _jog: c.Jog | None = None
 
     def act(self, action: Action, snapshot: Snapshot) -> list[Command]:
@@ -37,6 +39,10 @@ class Console:
                 self.page = action
             case JogFrame():
                 self.jog_frame = action
+            case Lock():
+                self.lock = action
+            case Request():
+                pass
             case ChooseArm(index):
                 self.arm = index
             case ChooseWaypoint(index):
@@ -78,9 +84,11 @@ class Console:
             case Do.NEXT_ARM:
                 return ChooseArm((self.arm + 1) % len(snapshot.arms))
             case Do.JOG_MODE:
-                return _after(self.jog_frame, list(JogFrame))
-            case Do.GRIPPER:
-                return c.SetGripper(self.arm, float(snapshot.openings[self.arm] < 0.5))
+                return after(self.jog_frame, list(JogFrame))
+            case Do.TRIGGER:
+                return c.PullTrigger(self.arm)
+            case Do.LOCK:
+                return after(self.lock, list(Lock))
             case Do.GHOST:
                 return c.UseGhost(snapshot.ghost is None)
             case Do.CONFIRM:
@@ -102,7 +110,7 @@ class Console:
             case Do.ORBIT_VIEW | Do.OPERATOR_VIEW | Do.TOP_VIEW | Do.WRIST_VIEW | Do.GROUND_VIEW:
                 return View(do.removesuffix("-view"))
             case Do.NEXT_VIEW:
-                return _after(self.view, list(View))
+                return after(self.view, list(View)[:-1]) if self.view is not View.HEAD else View.ORBIT
             case Do.PICK:
                 self.picking = not self.picking
             case Do.ZONE:
@@ -111,12 +119,14 @@ class Console:
                 self.shows_plots = not self.shows_plots
             case Do.HELP:
                 self.shows_help = not self.shows_help
-            case Do.FINE | Do.ENABLE:
+            case Do.MUTE:
+                self.muted = not self.muted
+            case Do.FINE | Do.ENABLE | Do.BOOKMARK:
                 pass
             case _:
                 assert_never(do)
         return None
 
 
-def _after(present: Option, options: Sequence[Option]) -> Option:
+def after(present: Option, options: Sequence[Option]) -> Option:
     return options[(options.index(present) + 1) % len(options)]

@@ -6,7 +6,7 @@ import numpy as np
 from panda3d.core import ButtonRegistry, InputDevice, InputDeviceManager
 
 from game.arrays import Floats
-from game.view.actions import Do
+from game.view.actions import Action, Do
 from game.view.bindings import Bindings
 
 DEAD_ZONE = 0.2
@@ -33,11 +33,11 @@ class Controls:
         self._keys: set[str] = set()
         self._pad: InputDevice | None = None
         self._pad_held: set[str] = set()
-        self._sticks = np.zeros(6)
+        self._sticks = np.zeros(len(self._bindings.jog))
         self._focused = False
         self._interrupted = False
 
-    def key(self, name: str, down: bool) -> list[Do]:
+    def key(self, name: str, down: bool) -> list[Action]:
         if down and self._keys & _SHORTCUT_KEYS and self._meanings.get(name) is not Do.STOP:
             return []
         (self._keys.add if down else self._keys.discard)(name)
@@ -46,14 +46,14 @@ class Controls:
     def interrupt(self) -> None:
         self._interrupted = True
 
-    def poll(self, focused: bool) -> list[Do]:
+    def poll(self, focused: bool) -> list[Action]:
         """Read the gamepad, and return what was pressed on it. Without the focus, only its stop button counts."""
         if focused != self._focused:
             self._focused, self._interrupted = focused, True
             if not focused:
                 self._keys.clear()  # Their release goes to another window.
         pad, before = next((pad for pad in self._gamepads() if pad.connected), None), self._pad_held
-        self._pad_held, self._sticks = self._read(pad) if pad else (set(), np.zeros(6))
+        self._pad_held, self._sticks = self._read(pad) if pad else (set(), np.zeros(len(self._bindings.jog)))
         if pad != self._pad:
             self._pad, self._interrupted, before = pad, True, self._pad_held
         pressed = [self._meanings[name] for name in sorted(self._pad_held - before) if name in self._meanings]

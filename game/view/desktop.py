@@ -1,54 +1,50 @@
 """The desktop around the scene: input from the window goes in, and the camera and the dashboard come out."""
 
+import math
 from collections.abc import Iterator
 
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ButtonThrower, GraphicsWindow, ModifierButtons, WindowProperties
 
+from game.arrays import Floats
 from game.control.commands import Command, PickTarget, Stop
 from game.control.snapshot import Control
-from game.view.actions import Action, Page
-from game.view.bindings import load_bindings
-from game.view.cameras import CameraRig, viewpoints
+from game.view.actions import Action, View
+from game.view.cameras import CameraRig
 from game.view.canvas import Rect
-from game.view.console import Console
-from game.view.controls import Controls, Gamepads, connected_gamepads
+from game.view.controls import Controls, connected_gamepads
 from game.view.convert import nodes_under
-from game.view.dashboard import dashboard
-from game.view.hud import Hud, areas
+from game.view.handle import REACH, Handle
+from game.view.hud import Hud, areas, is_flash_lit
+from game.view.inset import Inset
 from game.view.labels import Labels
 from game.view.mouse import Mouse, Pixel
-from game.view.plots import History, Plots
+from game.view.plots import Plots
 from game.view.scene import Scene
-from game.view.stage import ground_level
+from game.view.screen import Screen
 
 SMALLEST = 1100, 660
 """In a window smaller than this, the dashboard is shrunk."""
-PANEL_PERIOD = 0.1
-"""Numbers that change faster than this cannot be read."""
-FLASH_PERIOD = 0.8
 
 
 class Desktop:
-    def __init__(self, base: ShowBase, scene: Scene, gamepads: Gamepads = connected_gamepads) -> None:
+    def __init__(self, base: ShowBase, scene: Scene, screen: Screen) -> None:
         assert base.win is not None and base.cam is not None
-        self._output, self._scene, site = base.win, scene, scene.snapshot.site
-        self._bindings = load_bindings()
-        self.console = Console(page=Page.MOVE if scene.snapshot.control is Control.SIMULATED else Page.ARMS)
-        self.controls = Controls(self._bindings, gamepads)
+        self._output, self._scene, self._screen, self.console = base.win, scene, screen, screen.console
+        self.controls = Controls(screen.bindings, connected_gamepads)
         region = next(each for each in base.win.display_regions if each.camera and each.camera != base.cam2d)
-        self.rig = CameraRig(base.cam, region, viewpoints(site, ground_level(site)), ground_level(site))
+        self._scenario, self.rig = scene.snapshot.site.scenario, CameraRig(base.cam, region, scene.snapshot.site)
         self._flat = base.render2d.attach_new_node("dashboard")
         self._flat.set_pos(-1, 0, 1)
         self._flat.set_bin("unsorted", 0)
-        self._labels, self._plots, self.hud = Labels(self._flat), Plots(self._flat), Hud(self._flat)
-        self._mouse, self._history = Mouse(self.hud, self.rig), History()
+        self._labels, self._inset = Labels(self._flat), Inset(self._flat)
+        self._plots, self.hud = Plots(self._flat), Hud(self._flat)
+        self._mouse = Mouse(self.hud, self.rig, self._handle_at)
+        self._dragged: Handle | None = None
         self._events: list[tuple[bool, str]] = []
-        self._panels_due = 0.0
-        self._urgent: object = None
-        self._focused = True
-        self.closed = False
+        self._drawn: object = None
+        self._focused, self._jogged = True, (self.console.arm, self.console.jog_frame)
         self._listener = DirectObject()
         for thrower in [node for node in nodes_under(base.dataRoot, ButtonThrower) if not node.time_flag]:
             thrower.set_modifier_buttons(ModifierButtons())
@@ -63,48 +59,78 @@ class Desktop:
         self._flat.remove_node()
 
     def commands(self) -> list[Command]:
-        """Return what the operator has asked for since the last frame."""
         commands = [command for action in self._actions() for command in self.act(action)]
-        return commands + self.console.jog(self.controls.jog())
+        # A key that is still held must not move anything that it was not pressed for.
+        if commands or self._jogged != (self.console.arm, self.console.jog_frame):
+            self._jogged = self.console.arm, self.console.jog_frame
+            self.controls.interrupt()
+        jog = self.controls.jog()
+        return [*commands, *self.console.jog(jog * self._screen.steers), *self._dragging()]
 
     def act(self, action: Action) -> list[Command]:
         console = self.console
-        jogged = console.arm, console.jog_frame
-        commands = console.act(action, self._scene.snapshot)
-        if commands or jogged != (console.arm, console.jog_frame):
-            self.controls.interrupt()  # A key that is still held must not move anything that it was not pressed for.
+        commands = self._screen.act(action, self._scene.snapshot)
         if Stop() in commands:
             self._mouse.let_go()
-        if console.view is not self.rig.view or action in (console.view, f"{console.view}-view"):
+        if action in (console.view, f"{console.view}-view"):
             self.rig.choose(console.view)  # Choosing a view again undoes any turning and zooming.
-        self._panels_due = 0.0
+        self._screen.refresh()
         return commands
 
     def draw(self) -> None:
-        scene, console, snapshot = self._scene, self.console, self._scene.snapshot
-        window = self._window()
-        site, plots = areas(window, console.shows_plots)
+        scene, screen, console, snapshot = self._scene, self._screen, self.console, self._scene.snapshot
+        if self._scenario is not snapshot.site.scenario:
+            self._scenario = snapshot.site.scenario
+            self.rig.frame(snapshot.site)
+        if console.view is not self.rig.view:
+            self.rig.choose(console.view)
+        window, board = self._window(), screen.board(scene)
+        site, plots = areas(window, board, console.shows_plots)
         self._flat.set_scale(2 / window.width, 1, 2 / window.height)
-        self.rig.place(site, window, scene.frames[console.arm, -1])
-        self._labels.draw(scene.labels(), self.rig, site)
-        self._history.add(snapshot)
-        self._plots.draw(self._history, console.arm, snapshot.site.arms[console.arm].name, plots)
-        urgent = site, snapshot.question, [state.stale for state in snapshot.arms]
-        if snapshot.time >= self._panels_due or snapshot.new_events or self._urgent != urgent:
-            self._panels_due, self._urgent = snapshot.time + PANEL_PERIOD, urgent
-            board = dashboard(snapshot, scene.hazards, console, self._bindings)
-            flash = snapshot.time % FLASH_PERIOD < 0.7 * FLASH_PERIOD
-            self.hud.draw(board, window, site, self.hud.hotspot_at(*self._pointer()), flash)
+        self.rig.place(site, window, scene.frames[console.arm, -1], screen.operator and screen.operator.world_T_head)
+        screen.world_T_camera = self.rig.pose
+        self._labels.draw(scene.labels(), self.rig, site, self._tips().values())
+        self._inset.draw_in_corner(screen.camera, site)
+        self._plots.draw(screen.history, console.arm, snapshot.site.arms[console.arm].name, plots)
+        if self._drawn != (drawn := (board, window, site, self.hud.hotspot_at(*self._pointer()), is_flash_lit())):
+            self._drawn = drawn
+            self.hud.draw(*drawn)
+
+    def _tips(self) -> dict[int, Floats]:
+        """Return the tips that the mouse may take. Whoever wears a headset has the arms."""
+        snapshot, screen = self._scene.snapshot, self._screen
+        free = snapshot.ghost is not None or snapshot.control in (Control.SIMULATED, Control.IN_CONTROL)
+        busy = screen.operator or self.console.picking or snapshot.job.running or self.rig.view is View.WRIST
+        if busy or not (free and screen.steers):
+            return {}
+        q = snapshot.q if snapshot.ghost is None else snapshot.ghost
+        return {arm: snapshot.site.tip_pose(arm, q)[:3, 3] for arm in range(len(snapshot.arms))}
+
+    def _handle_at(self, at: Pixel) -> Handle | None:
+        for arm, tip in self._tips().items():
+            if (pixel := self.rig.pixel_of(tip)) and math.dist(pixel, at) <= REACH:
+                self.console.arm = arm
+                return Handle(arm, self.rig.pose[:3, :3], self.rig.metres_per_pixel(tip))
+        return None
+
+    def _dragging(self) -> Iterator[Command]:
+        if self._mouse.handle and self._mouse.handle.arm not in self._tips():
+            self._mouse.let_go()
+        last, self._dragged = self._dragged, self._mouse.handle
+        if last and last is not self._dragged:
+            yield last.released()
+        elif self._dragged:
+            yield self._dragged.held(self.controls.speed < 1, self.console.lock)
 
     def _actions(self) -> Iterator[Action]:
         properties = self._properties()
-        self.closed = not properties.open
+        self._screen.closed |= not properties.open
         at, events, self._events = self._pointer(), self._events, []
         for down, name in events:
             if not name.startswith(("mouse", "wheel")):
                 yield from self.controls.key(name, down)
             elif down:
-                self._panels_due = 0.0
+                self._drawn = None
                 yield from filter(None, [self._mouse.press(name, at)])
             else:
                 yield from filter(None, [self._mouse.move(at, self.controls.speed)])

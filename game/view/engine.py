@@ -1,5 +1,7 @@
 """Start and stop Panda3D."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,7 +18,6 @@ window-title Liveline
 require-window false
 want-render2dp false
 want-dev false
-audio-library-name null
 textures-power-2 none
 framebuffer-multisample true
 multisamples 4
@@ -28,10 +29,12 @@ sleep-precision 0.001
 print-pipe-types false
 default-directnotify-level error
 notify-level error
+notify-level-audio fatal
 notify-level-device fatal
 notify-level-display fatal
 notify-level-x11display fatal
 """
+_PACED_BY_HEADSET = "sync-video false\nclock-frame-rate 250"
 
 
 class NoDisplayError(InputError):
@@ -39,10 +42,16 @@ class NoDisplayError(InputError):
 
 
 @contextmanager
-def running_engine(size: tuple[int, int] = (1280, 720), *, offscreen: bool = False) -> Iterator[ShowBase]:
+def running_engine(
+    size: tuple[int, int] = (1280, 720), *, offscreen: bool = False, with_headset: bool = False
+) -> Iterator[ShowBase]:
     """Hold a ShowBase with one window, or one offscreen buffer."""
+    if sys.platform == "linux" and not (offscreen or os.environ.get("DISPLAY")):  # Panda3D would try someone's :0.
+        raise NoDisplayError("no window can be opened: there is no display")
     cache = Filename.from_os_specific(str(user_cache_path("liveline") / "models"))
-    page = load_prc_file_data("liveline", f"{_SETTINGS}\nwin-size {size[0]} {size[1]}\nmodel-cache-dir {cache}")
+    settings = [_SETTINGS, f"win-size {size[0]} {size[1]}", f"model-cache-dir {cache}"]
+    settings += ["audio-library-name null"] * offscreen + [_PACED_BY_HEADSET] * with_headset
+    page = load_prc_file_data("liveline", "\n".join(settings))
     base = ShowBase(fStartDirect=False, windowType="offscreen" if offscreen else "onscreen")
     try:
         if base.win is None:

@@ -52,6 +52,9 @@ class Figure:
         for nodes, poses in zip(self.frames, world_T_frames, strict=True):
             for node, world_T_frame in zip(nodes, poses, strict=True):
                 node.set_mat(matrix(world_T_frame))
+        self.open_grippers(openings)
+
+    def open_grippers(self, openings: Sequence[float]) -> None:
         for arm, finger in self._fingers:
             finger.set_y(openings[arm] * Gripper.OPENING / 2)
 

@@ -12,7 +12,7 @@ from game.safety.worksite import Worksite
 from game.scenario.parts import Potential
 from game.view import theme
 from game.view.labels import Label
-from game.view.wording import limb_name
+from game.view.wording import limb_name, say
 
 LINGER = 2.0
 """Seconds for which a hazard is shown from its beginning, however soon it ends."""
@@ -44,7 +44,7 @@ class RecentHazards:
 
     def update(self, snapshot: Snapshot) -> list[Hazard]:
         """Return the present and the recent hazards, the worst first."""
-        self._begun = {key: entry for key, entry in self._begun.items() if snapshot.time - entry[0] < LINGER}
+        self._begun = {key: entry for key, entry in self._begun.items() if 0 <= snapshot.time - entry[0] < LINGER}
         self._begun |= {event.hazard.key: (snapshot.time, event.hazard) for event in snapshot.new_events}
         hazards = {key: hazard for key, (_, hazard) in self._begun.items()}
         hazards |= {hazard.key: hazard for hazard in snapshot.hazards}
@@ -98,8 +98,15 @@ def _is_bonded(site: Worksite, arm: int, part: str) -> bool:
 
 
 def _words(touch: Touch) -> str:
-    if touch.potential.is_live:
-        what = f"PHASE {touch.potential}"
+    if touch.potential is Potential.LIVE:
+        what = say("LIVE")
+    elif touch.potential.is_live:
+        what = say("PHASE {phase}", phase=touch.potential)
+    elif touch.potential is Potential.EARTH:
+        what = say("EARTH")
     else:
-        what = "EARTH" if touch.potential is Potential.EARTH else "TOUCH" if touch.permitted else "COLLISION"
-    return f"{what}: {limb_name(touch.arm, touch.link)} on {touch.part}" + ", permitted" * touch.permitted
+        what = say("TOUCH") if touch.permitted else say("COLLISION")
+    names = {"what": what, "limb": limb_name(touch.arm, touch.link), "part": touch.part}
+    if touch.permitted:
+        return say("{what}: {limb} on {part}, permitted", **names)
+    return say("{what}: {limb} on {part}", **names)

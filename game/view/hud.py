@@ -1,5 +1,6 @@
 """Where the dashboard lies in a desktop window."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -9,12 +10,14 @@ from game.view.convert import Node
 from game.view.panels import Dashboard, Notice, Panel
 from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of, notice_size
 from game.view.theme import Tone
+from game.view.wording import say
 
 BAR_HEIGHT = 46
 SIDE_WIDTH = 320
 PLOTS_HEIGHT = 168
 NOTICE_WIDTH = 660
 HELP_COLUMN = 420
+FLASH_PERIOD = 0.8
 
 
 class Layer:
@@ -37,8 +40,8 @@ class Layer:
 
 class Hud:
     def __init__(self, parent: Node) -> None:
-        self._layers = self._bar, self._clearance, self._page, self._notices, self._help = [
-            Layer(parent) for _ in range(5)
+        self._layers = self._bar, self._clearance, self._page, self._strip, self._notices, self._help = [
+            Layer(parent) for _ in range(6)
         ]
         self._tabs: object = None
 
@@ -65,6 +68,9 @@ class Hud:
         self._bar.show((board.bar, bar), hovered, lambda sheet: sheet.status_bar(board.bar, bar))
         self._clearance.show((board.clearance, upper), None, lambda sheet: _side(sheet, board.clearance, upper))
         self._page.show((board.page, lower), hovered, lambda sheet: _side(sheet, board.page, lower))
+        strip = Rect(site.x, window.bottom - _strip_height(board, site.width), site.width, 0)
+        strip = replace(strip, height=window.bottom - strip.y)
+        self._strip.show((board.strip, strip), hovered, lambda sheet: _side(sheet, board.strip, strip))
         content = board.alarms, board.notices, site, alarm
         self._notices.show(content, hovered, lambda sheet: _notices(sheet, board, site, alarm))
         below = replace(site, height=window.bottom - site.y)
@@ -75,14 +81,24 @@ class Hud:
         return next((sheet for sheet in sheets if any(rect.holds(x, y) for rect in sheet.covered)), None)
 
 
-def areas(window: Rect, with_plots: bool) -> tuple[Rect, Rect]:
+def is_flash_lit() -> bool:
+    return time.monotonic() % FLASH_PERIOD < 0.7 * FLASH_PERIOD
+
+
+def areas(window: Rect, board: Dashboard, with_plots: bool) -> tuple[Rect, Rect]:
     """Return the areas of the site and of the plots."""
     width, plots = window.width - SIDE_WIDTH, PLOTS_HEIGHT * with_plots
-    site = Rect(SIDE_WIDTH, BAR_HEIGHT, width, window.height - BAR_HEIGHT - plots)
+    site = Rect(SIDE_WIDTH, BAR_HEIGHT, width, window.height - BAR_HEIGHT - plots - _strip_height(board, width))
     return site, Rect(SIDE_WIDTH, site.bottom, width, plots)
 
 
-def _side(sheet: Sheet, panel: Panel, rect: Rect) -> None:
+def _strip_height(board: Dashboard, width: float) -> float:
+    return height_of(board.strip, width - 2 * PADDING) + 3 * GAP if board.strip else 0
+
+
+def _side(sheet: Sheet, panel: Panel | None, rect: Rect) -> None:
+    if panel is None:
+        return
     sheet.backing(rect, theme.SURFACE)
     sheet.canvas.box(replace(rect, height=1), theme.RULE)
     sheet.panel(panel, rect.inset(PADDING, GAP + 2))
@@ -119,6 +135,6 @@ def _help(sheet: Sheet, panels: Sequence[Panel], site: Rect) -> None:
     card = Rect(round(site.centre[0] - size[0] / 2), max(round(site.centre[1] - size[1] / 2), site.y), *size)
     sheet.backing(card, theme.SURFACE, 8)
     title = Rect(card.x + 2 * PADDING, card.y + PADDING, card.width, 30)
-    sheet.canvas.text("Controls", title, Tone.PLAIN.value, Font.LARGE)
+    sheet.canvas.text(say("Controls"), title, Tone.PLAIN.value, Font.LARGE)
     for panel, place in zip(panels, places, strict=True):
         sheet.panel(panel, replace(place, x=title.x + place.x, y=title.bottom + GAP + place.y))

@@ -1,13 +1,17 @@
 """Words pinned to points of the site, so that colour is never the only signal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
+from panda3d.core import TransparencyAttrib
 
 from game.arrays import Floats
 from game.view import theme
 from game.view.cameras import CameraRig
 from game.view.canvas import Canvas, Font, Rect, width_of
-from game.view.convert import Node
+from game.view.convert import Node, triangles
+from game.view.handle import REACH
 
 HEIGHT = 22
 LEADER = 44
@@ -25,15 +29,18 @@ class Label:
 
 class Labels:
     def __init__(self, parent: Node) -> None:
-        self._root = parent.attach_new_node("labels")
+        self._rings, self._root = parent.attach_new_node("rings"), parent.attach_new_node("labels")
+        self._ring = _ring()
         self._drawn: object = None
 
-    def draw(self, labels: Sequence[Label], rig: CameraRig, area: Rect) -> None:
+    def draw(self, labels: Sequence[Label], rig: CameraRig, area: Rect, handles: Iterable[Floats]) -> None:
+        """`handles` are the points that the mouse can take. Each gets a ring."""
+        self._draw_rings([pixel for pixel in map(rig.pixel_of, handles) if pixel])
         placed: list[tuple[str, str, bool, Rect, float, float]] = []
         for label in labels[:MOST]:
             if (pixel := rig.pixel_of(label.point)) is None:
                 continue
-            x, y, width = round(pixel[0]), round(pixel[1]), min(width_of(label.text, Font.STRONG) + 16, 360)
+            x, y, width = round(pixel[0]), round(pixel[1]), tag_width(label.text)
             tag = Rect(min(max(x - 12, area.x), area.right - width), max(y - LEADER - HEIGHT, area.y), width, HEIGHT)
             while any(_overlap(tag, other[3]) for other in placed):
                 tag = replace(tag, y=tag.y - HEIGHT - 3)
@@ -44,10 +51,34 @@ class Labels:
         for _, colour, _, tag, left, foot in placed:
             canvas.box(Rect(left, tag.bottom, 1, foot - tag.bottom), colour)
         for text, colour, loud, tag, _, _ in placed:
-            canvas.box(tag, colour if loud else theme.BAR, 4)
-            canvas.text(text, tag.inset(8, 0), theme.INK if loud else colour, Font.STRONG)
+            paint_tag(canvas, tag, text, colour, loud)
         self._root.get_children().detach()
         canvas.node().reparent_to(self._root)
+
+    def _draw_rings(self, pixels: list[tuple[float, float]]) -> None:
+        self._rings.get_children().detach()
+        for x, y in pixels:
+            self._ring.copy_to(self._rings).set_pos(x, 0, -y)
+
+
+def tag_width(text: str) -> float:
+    return min(width_of(text, Font.STRONG) + 16, 360)
+
+
+def paint_tag(canvas: Canvas, rect: Rect, text: str, colour: str, loud: bool) -> None:
+    canvas.box(rect, colour if loud else theme.BAR, 4)
+    canvas.text(text, rect.inset(8, 0), theme.INK if loud else colour, Font.STRONG)
+
+
+def _ring() -> Node:
+    """White between dark edges, so that it shows on any background."""
+    turns, radii = np.meshgrid(np.linspace(0, 2 * np.pi, 25), REACH - np.array([7, 6, 4.5, 3, 2]), indexing="ij")
+    points = np.stack([radii * np.cos(turns), 0 * turns, radii * np.sin(turns)], axis=-1).reshape(-1, 3)
+    corners = np.arange(len(points)).reshape(turns.shape)[:-1, :-1].reshape(-1, 1, 1) + np.array([(0, 1, 6), (0, 6, 5)])
+    profile = [(0, 0, 0, 0), (0, 0, 0, 0.6), (1, 1, 1, 1), (0, 0, 0, 0.6), (0, 0, 0, 0)]
+    ring = triangles(corners, points, color=np.tile(profile, (len(turns), 1)))
+    ring.set_transparency(TransparencyAttrib.M_alpha)
+    return ring
 
 
 def _overlap(a: Rect, b: Rect) -> bool:

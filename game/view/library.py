@@ -27,7 +27,14 @@ class Library:
         self._surfaces: dict[str, list[Surface]] = {}
 
     def surfaces(self, looks: Sequence[Look], fine: bool = True) -> list[Surface]:
-        return [_placed(surface, look) for look in looks for surface in self._read(look.model + ".far" * (not fine))]
+        def unplaced(look: Look) -> Sequence[Surface]:
+            if look.glb:
+                from game.modelling.imported import glb_surfaces  # Slow to import, and seldom needed.
+
+                return glb_surfaces(look.glb)
+            return self._read(look.model + ".far" * (not fine))
+
+        return [_placed(surface, look) for look in looks for surface in unplaced(look)]
 
     def model(self, looks: Sequence[Look], extra: Sequence[Surface] = ()) -> Node:
         """Merge models and extra surfaces into one node, which shows the reduced versions from a distance."""

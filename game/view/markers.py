@@ -23,6 +23,8 @@ from game.view.wording import length
 METRES_PER_NEWTON = 0.005
 LEAST_FORCE, LONGEST_ARROW = 3.0, 0.8
 PEN_STEP = 0.001
+LONGEST_STROKE = 1.0
+"""Seconds between two snapshots beyond which the pen is lifted, as after a seek."""
 SPARE_SCALE = (0.0, 0.05, 0.15)
 """Metres to spare at which a planned path is red, amber and green."""
 
@@ -60,7 +62,7 @@ class Markers:
         self._path, self._gaps, self._forces, self._faults = (Stroke(world, shading, width) for width in (4, 2, 3, 5))
         self.trace = np.empty((0, 2, 3))
         self._pen: Floats | None = None
-        self._steps_done = 0
+        self._steps_done, self._time = 0, 0.0
 
     def draw(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> list[Label]:
         """Draw the lines, and return their labels."""
@@ -110,7 +112,9 @@ class Markers:
     def _draw_trace(self, snapshot: Snapshot) -> None:
         if snapshot.job.done < self._steps_done:
             self.trace = self.trace[:0]
-        self._steps_done = snapshot.job.done
+        if not 0 <= snapshot.time - self._time < LONGEST_STROKE:
+            self._pen = None
+        self._steps_done, self._time = snapshot.job.done, snapshot.time
         tip = None if snapshot.pen is None else snapshot.site.tip_pose(snapshot.pen, snapshot.q)[:3, 3]
         if tip is None or self._pen is None:
             self._pen = tip

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from game.control.commands import MoveJoint
 from game.view.actions import Action
 from game.view.theme import Tone
 
@@ -33,6 +32,12 @@ class Button:
     chosen: bool = False
     enabled: bool = True
     urgent: bool = False
+    key: str = ""
+    """The key that does the same."""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.label}  ·  {self.key}" if self.key else self.label
 
 
 @dataclass(frozen=True)
@@ -42,20 +47,37 @@ class Buttons:
 
 @dataclass(frozen=True)
 class Slider:
-    """Dragging it sends `action` with its angle replaced."""
+    """Dragging it sends `action`, a dataclass, with the new value in the field that `varies` names."""
 
     label: str
     text: str
     value: float
     low: float
     high: float
-    action: MoveJoint
+    action: Action
     colour: str
     enabled: bool = True
+    varies: str = "angle"
 
     @property
     def share(self) -> float:
-        return min(max((self.value - self.low) / (self.high - self.low), 0), 1)
+        return min(max((self.value - self.low) / ((self.high - self.low) or 1), 0), 1)
+
+
+@dataclass(frozen=True)
+class Mark:
+    start: float
+    end: float
+    colour: str
+    lane: int = 0
+    """0 lies above the timeline's track, and 1 below."""
+
+
+@dataclass(frozen=True)
+class Timeline(Slider):
+    """A slider as wide as its panel, with `label` and `text` at its two ends."""
+
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -114,6 +136,8 @@ class Dashboard:
     alarms: tuple[Notice, ...]
     notices: tuple[Notice, ...]
     help: tuple[Panel, ...]
+    strip: Panel | None = None
+    """Along the bottom."""
 
 
 def buttons(*row: Button) -> Buttons:

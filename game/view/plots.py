@@ -13,6 +13,7 @@ from game.view import theme
 from game.view.canvas import Canvas, Font, Rect, width_of
 from game.view.convert import Node, polylines
 from game.view.theme import Tone
+from game.view.wording import say, spoken
 
 SPAN = 12.0
 PERIOD = 0.05
@@ -28,9 +29,21 @@ class History:
         self._states: deque[Floats] = deque(maxlen=self.times.maxlen)
 
     def add(self, snapshot: Snapshot) -> None:
+        if self.times and len(self._states[-1][0]) != len(snapshot.q):
+            self.show(*np.empty((3, 0)))
+        while self.times and self.times[-1] > snapshot.time:
+            self.times.pop()
+            self._states.pop()
         if not self.times or snapshot.time >= self.times[-1] + PERIOD:
             self.times.append(snapshot.time)
             self._states.append(np.degrees([snapshot.q, np.concatenate([arm.qd for arm in snapshot.arms])]))
+
+    def show(self, times: Floats, q: Floats, qd: Floats) -> None:
+        """Replace the history with samples, about `PERIOD` apart, that end at the present."""
+        self.times.clear()
+        self._states.clear()
+        self.times.extend(times.tolist())
+        self._states.extend(np.degrees(np.stack([q, qd], axis=1)))
 
     def of_arm(self, arm: int) -> tuple[Floats, Floats]:
         """Return how long ago each sample was taken, and angles and speeds shaped (2, 6, samples)."""
@@ -48,7 +61,7 @@ class Plots:
 
     def draw(self, history: History, arm: int, arm_name: str, rect: Rect) -> None:
         self.root.show() if rect.height else self.root.hide()
-        if not rect.height or self._plotted == (history.times[-1], arm, rect):
+        if not (rect.height and history.times) or self._plotted == (history.times[-1], arm, rect):
             return
         self._plotted = history.times[-1], arm, rect
         ages, values = history.of_arm(arm)
@@ -73,15 +86,15 @@ class Plots:
 def _frame(rect: Rect, areas: list[Rect], limits: list[int], arm_name: str) -> Node:
     canvas, dim = Canvas(), Tone.DIM.value
     canvas.box(rect, theme.BAR)
-    for area, limit, title in zip(areas, limits, ("Joint angle, °", "Joint speed, °/s"), strict=True):
+    for area, limit, title in zip(areas, limits, (say("Joint angle, °"), say("Joint speed, °/s")), strict=True):
         heading = Rect(area.x, area.y - 26, area.width, 20)
         canvas.text(title, heading, Tone.PLAIN.value, Font.STRONG)
-        canvas.text(f"{arm_name}, last {SPAN:g} s", heading, dim, align=1)
+        canvas.text(say("{arm}, last {seconds:g} s", arm=arm_name, seconds=SPAN), heading, dim, align=1)
         for level, y in ((limit, area.y), (0, round(area.centre[1])), (-limit, area.bottom)):
             canvas.box(Rect(area.x, y, area.width, 1), theme.RULE)
             canvas.text(f"{level}".replace("-", "−"), Rect(area.x - 50, y - 8, 43, 16), dim, align=1)
     x = areas[0].x
-    for name, colour in zip(JOINT_NAMES, theme.JOINTS, strict=True):
+    for name, colour in zip(map(spoken, JOINT_NAMES), theme.JOINTS, strict=True):
         canvas.box(Rect(x, rect.bottom - 14, 12, 3), colour)
         canvas.text(name, Rect(x + 17, rect.bottom - 23, 90, 20), dim)
         x += width_of(name) + 36

@@ -1,5 +1,6 @@
 """The two ways of lighting the site: physically based for a GPU, plain for a software renderer."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -9,12 +10,14 @@ from panda3d.core import (
     AmbientLight,
     BitMask32,
     DirectionalLight,
+    GraphicsOutput,
     LColor,
     Material,
     NodePath,
     SamplerState,
     Texture,
     TextureStage,
+    TransparencyAttrib,
 )
 
 from game.arrays import Floats
@@ -37,12 +40,24 @@ class Shading(Protocol):
     def glow(self, srgb: Floats, opacity: float) -> Material:
         """Return a material that shines in one colour, and still shows the shape."""
 
+    def show_through(self, output: GraphicsOutput, camera: Node) -> Callable[[], None]:
+        """Make ready for a camera that already fills a region of an output. Returns how to undo that."""
+
+    def focus_on(self, focus: Floats) -> None:
+        """Take the place of the work."""
+
 
 def sky_colour(up: ArrayLike) -> Floats:
     """The sky in the directions whose unit vectors have these Z components."""
     height = np.asarray(up, dtype=float)[..., None]
     above = HORIZON + (ZENITH - HORIZON) * np.clip(height, 0, 1) ** 0.55
     return np.asarray(above + (EARTH - above) * np.clip(-6 * height, 0, 1))
+
+
+def tint(node: Node, shading: Shading, colour: str, opacity: float) -> None:
+    node.set_material(shading.glow(rgb(colour), opacity), 1)
+    node.set_color((1, 1, 1, 1), 1)
+    node.set_transparency(TransparencyAttrib.M_alpha if opacity < 1 else TransparencyAttrib.M_none)
 
 
 def switch_lighting_off(node: Node) -> None:
@@ -81,6 +96,14 @@ class PlainShading:
         material.set_ambient(rgba(0.3 * srgb))
         return material
 
+    def show_through(self, output: GraphicsOutput, camera: Node) -> Callable[[], None]:
+        output.set_clear_color(rgba(EARTH))
+        output.set_clear_stencil_active(True)
+        return lambda: None
+
+    def focus_on(self, focus: Floats) -> None:
+        pass
+
 
 class PhysicalShading:
     """simplepbr, with the sky as its environment and the sun's shadows around the work."""
@@ -91,30 +114,18 @@ class PhysicalShading:
     SKY = 0.7
     SHADOW_SPAN = 7.0
 
-    def __init__(self, base: ShowBase, world: Node, focus: Floats) -> None:
+    def __init__(self, base: ShowBase, world: Node) -> None:
         import simplepbr
 
-        # More than one light crashes Mesa's llvmpipe when shadows are on.
-        simplepbr.init(
-            render_node=world,
-            window=base.win,
-            camera_node=base.cam,
-            taskmgr=base.task_mgr,
-            max_lights=1,
-            exposure=self.STOPS,
-            shadow_bias=0.0006,
-            enable_hardware_skinning=False,
-            env_map=simplepbr.EnvMap(
-                self._sky_cube(), prefiltered_size=16, prefiltered_samples=8, blocking_prepare=True
-            ),
+        self._base, self._world = base, world
+        self._sky = simplepbr.EnvMap(
+            self._sky_cube(), prefiltered_size=16, prefiltered_samples=8, blocking_prepare=True
         )
-        sun = _shine(world, TO_SUN, self.SUN / 2**self.STOPS)
-        sun.set_pos(point(focus + 10 * TO_SUN))
+        sun = self._sun = _shine(world, TO_SUN, self.SUN / 2**self.STOPS)
         sun.node().set_shadow_caster(True, 2048, 2048)
         sun.node().set_camera_mask(CASTS_SHADOW)
         sun.node().get_lens().set_film_size(self.SHADOW_SPAN, self.SHADOW_SPAN)
         sun.node().get_lens().set_near_far(1, 30)
-        base.cam.node().set_camera_mask(BitMask32.bit(0))
         world.set_material(_physical(rgba(np.ones(3)), np.zeros(3), metallic=1, roughness=1))
         stage = TextureStage("metal and roughness")
         stage.set_mode(TextureStage.M_selector)
@@ -131,6 +142,37 @@ class PhysicalShading:
 
     def glow(self, srgb: Floats, opacity: float) -> Material:
         return _physical(rgba(0.5 * self.lit(srgb), opacity), self.unlit(0.72 * srgb), metallic=0, roughness=1)
+
+    def show_through(self, output: GraphicsOutput, camera: Node) -> Callable[[], None]:
+        import simplepbr
+
+        output.set_clear_color(rgba(self.unlit(EARTH)))
+        output.set_clear_stencil_active(True)
+        camera.node().set_camera_mask(BitMask32.bit(0))
+        tasks = self._base.task_mgr
+        before = {task.id for task in tasks.getAllTasks()}
+        pipeline = simplepbr.init(
+            render_node=self._world,
+            window=output,
+            camera_node=camera,
+            taskmgr=tasks,
+            max_lights=1,  # More crashes Mesa's llvmpipe when shadows are on.
+            exposure=self.STOPS,
+            shadow_bias=0.0006,
+            enable_hardware_skinning=False,
+            env_map=self._sky,
+        )
+        added = [task for task in tasks.getAllTasks() if task.id not in before]
+
+        def undo() -> None:  # simplepbr has no way of its own to end.
+            for task in added:
+                task.remove()
+            pipeline._filtermgr.cleanup()
+
+        return undo
+
+    def focus_on(self, focus: Floats) -> None:
+        self._sun.set_pos(point(focus + 10 * TO_SUN))
 
     def _sky_cube(self, size: int = 8) -> Texture:
         across = (np.arange(size) + 0.5) / size * 2 - 1

@@ -1,7 +1,7 @@
 """Panels laid out on a flat sheet, with the places on it that can be pressed."""
 
 from dataclasses import dataclass, replace
-from typing import assert_never
+from typing import Any, assert_never
 
 from game.view import theme
 from game.view.actions import Action
@@ -18,6 +18,7 @@ from game.view.panels import (
     Slider,
     StatusBar,
     Text,
+    Timeline,
     Value,
 )
 from game.view.theme import Tone
@@ -28,6 +29,8 @@ LINE = 19
 BUTTON = 28
 ENTRY = 24
 SLIDER = 27
+TIMELINE = 40
+KNOB_REACH = 8
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,34 @@ class Hotspot:
     rect: Rect
     control: Button | Slider | Entry
 
-    def action(self, x: float) -> Action | None:
-        if isinstance(slider := self.control, Slider):
-            share = min(max((x - self.rect.x) / self.rect.width, 0), 1)
-            return replace(slider.action, angle=slider.low + share * (slider.high - slider.low))
-        return self.control.action
+    def press(self, x: float) -> tuple[Action | None, "SliderDrag | None"]:
+        """Return what a press asks for, and the drag that it begins. Taking a slider's knob moves nothing."""
+        if not isinstance(self.control, Slider):
+            return self.control.action, None
+        knob = self.rect.x + self.control.share * self.rect.width
+        on_knob = abs(knob - x) <= KNOB_REACH
+        drag = SliderDrag(self.rect, self.control, x, knob if on_knob else x)
+        return None if on_knob else drag.action(), drag
+
+
+@dataclass
+class SliderDrag:
+    track: Rect
+    slider: Slider
+    pointer: float
+    knob: float
+
+    def move(self, x: float, share: float = 1.0) -> Action | None:
+        """The knob follows by this share of the pointer's movement."""
+        moved, self.pointer = x - self.pointer, x
+        self.knob += moved * share
+        return self.action() if moved else None
+
+    def action(self) -> Action:
+        slider, share = self.slider, min(max((self.knob - self.track.x) / self.track.width, 0), 1)
+        template: Any = slider.action
+        action: Action = replace(template, **{slider.varies: slider.low + share * (slider.high - slider.low)})
+        return action
 
 
 class Sheet:
@@ -60,7 +86,9 @@ class Sheet:
         line = rect.inset(PADDING, (rect.height - BUTTON) / 2)
         right = line.right
         for button in reversed(bar.buttons):
-            width = width_of(button.label, Font.STRONG if button.urgent else Font.BODY) + (44 if button.urgent else 18)
+            width = width_of(button.caption, Font.STRONG if button.urgent else Font.BODY) + (
+                44 if button.urgent else 18
+            )
             self._button(button, replace(line, x=right - width, width=width))
             right -= width + (PADDING if button.urgent else 4)
         self.canvas.text("Liveline", line, Tone.PLAIN.value, Font.LARGE)
@@ -117,11 +145,13 @@ class Sheet:
                 rest = replace(rect, x=rect.x + used, width=rect.width - used)
                 self.canvas.text(row.text, rest, row.tone.value, Font.LARGE if row.large else Font.BODY, 1)
             case Buttons():
-                widths = [width_of(button.label) for button in row.buttons]
+                widths = [width_of(button.caption) for button in row.buttons]
                 spare, x = (rect.width + 4 - sum(widths)) / len(widths), rect.x
                 for button, width in zip(row.buttons, widths, strict=True):
                     self._button(button, Rect(round(x), rect.y + GAP / 2, round(width + spare - 4), BUTTON))
                     x += width + spare
+            case Timeline():
+                self._timeline(row, rect)
             case Slider():
                 self._slider(row, rect)
             case Listing():
@@ -135,7 +165,7 @@ class Sheet:
         self.canvas.box(rect, fill if button.enabled else "#232c36", 4)
         colour = theme.WHITE if button.urgent or button.chosen else Tone.PLAIN.value
         font = Font.STRONG if button.urgent else Font.BODY
-        self.canvas.text(button.label, rect, colour if button.enabled else theme.FAINT, font, 0.5)
+        self.canvas.text(button.caption, rect, colour if button.enabled else theme.FAINT, font, 0.5)
         if button.enabled:
             self.hotspots.append(Hotspot(rect, button))
 
@@ -151,6 +181,20 @@ class Sheet:
         self.canvas.box(Rect(knob - 6, middle - 6, 12, 12), colour, 6)
         if slider.enabled:
             self.hotspots.append(Hotspot(track, slider))
+
+    def _timeline(self, timeline: Timeline, rect: Rect) -> None:
+        self.canvas.text(timeline.label, rect, Tone.PLAIN.value)
+        self.canvas.text(timeline.text, rect, Tone.DIM.value, align=1)
+        track = rect.inset(max(width_of(timeline.text), 60) + 20, 2)
+        middle, scale = round(track.centre[1]), track.width / ((timeline.high - timeline.low) or 1)
+        self.canvas.box(Rect(track.x, middle - 2, track.width, 4), theme.HOVERED, 2)
+        self.canvas.box(Rect(track.x, middle - 2, track.width * timeline.share, 4), timeline.colour)
+        for mark in timeline.marks:
+            left, width = track.x + (mark.start - timeline.low) * scale, max((mark.end - mark.start) * scale, 2)
+            self.canvas.box(Rect(left, middle - 13 + 18 * mark.lane, width, 8), mark.colour)
+        self.canvas.box(Rect(track.x + track.width * timeline.share - 2, middle - 15, 4, 30), theme.WHITE, 2)
+        if timeline.enabled:
+            self.hotspots.append(Hotspot(track, timeline))
 
     def _listing(self, listing: Listing, rect: Rect) -> None:
         self.canvas.box(rect, theme.BAR, 4)
@@ -198,6 +242,6 @@ def _row_height(row: Row, width: float) -> float:
         case Buttons():
             return BUTTON + GAP
         case Slider():
-            return SLIDER
+            return TIMELINE if isinstance(row, Timeline) else SLIDER
         case Listing():
             return 0

@@ -5,18 +5,19 @@ from direct.showbase.ShowBase import ShowBase
 from game.view import theme
 from game.view.canvas import Canvas, Font, Rect
 from game.view.theme import Tone
+from game.view.wording import say
 
 
-def show_progress(base: ShowBase, subject: str) -> None:
+def show_progress(base: ShowBase, text: str) -> None:
     """Draw one frame that says what is being waited for."""
     assert base.win is not None
     width, height = base.win.size
     canvas = Canvas()
     canvas.box(Rect(0, 0, width, height), theme.BAR)
     canvas.text("Liveline", Rect(0, height // 2 - 50, width, 30), Tone.PLAIN.value, Font.LARGE, 0.5)
-    canvas.text(f"Preparing {subject} …", Rect(0, height // 2 - 10, width, 20), Tone.ACCENT.value, align=0.5)
+    canvas.text(text, Rect(0, height // 2 - 10, width, 20), Tone.ACCENT.value, align=0.5)
     canvas.text(
-        "The first start compiles the kernels, and takes longer.",
+        say("The first start compiles the kernels, and takes longer."),
         Rect(0, height // 2 + 16, width, 20),
         Tone.DIM.value,
         align=0.5,

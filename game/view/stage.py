@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from panda3d.core import TransparencyAttrib
 
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
@@ -18,11 +17,11 @@ from game.scenario.dimensions import Lead
 from game.scenario.parts import Finish, Part
 from game.scenario.shapes import capsule
 from game.view import theme
-from game.view.backdrop import add_backdrop
+from game.view.backdrop import add_backdrop, ground_level
 from game.view.convert import Node, polylines
 from game.view.figure import Figure, Movables
 from game.view.library import Library
-from game.view.shading import CASTS_SHADOW, switch_lighting_off
+from game.view.shading import CASTS_SHADOW, switch_lighting_off, tint
 
 CELL = 1.5
 BARE_CELL = 20.0
@@ -49,7 +48,7 @@ class Stage:
         self.figure = Figure(world, library, site)
         self.ghost = Figure(world, library, site)
         self.ghost.root.hide(CASTS_SHADOW)
-        self._tint(self.ghost.root, theme.GHOST, 0.55)
+        tint(self.ghost.root, library.shading, theme.GHOST, 0.55)
         self._movables = Movables(world, library)
         self._tethers = world.attach_new_node("held leads")
         self._halos: dict[str, Node] = {}
@@ -90,7 +89,7 @@ class Stage:
                 node.clear_transparency()
         for node, look in wanted.items():
             if self._lit.get(node) != look:
-                self._tint(node, *look)
+                tint(node, self._library.shading, *look)
         self._lit = wanted
 
     def _add_scenery(self, parts: list[Part]) -> None:
@@ -123,11 +122,6 @@ class Stage:
             self._halos[name].reparent_to(self._world)
         return [self._halos[name]]
 
-    def _tint(self, node: Node, colour: str, opacity: float) -> None:
-        node.set_material(self._library.shading.glow(rgb(colour), opacity), 1)
-        node.set_color((1, 1, 1, 1), 1)
-        node.set_transparency(TransparencyAttrib.M_alpha if opacity < 1 else TransparencyAttrib.M_none)
-
     def _pose_ghost(self, snapshot: Snapshot) -> None:
         q = snapshot.q if snapshot.ghost is None else snapshot.ghost
         if preview := snapshot.preview:  # It waits at the goal, then shows the way there, over and over.
@@ -141,10 +135,3 @@ class Stage:
             arm.show() if shown else arm.hide()
         if apart.any():
             self.ghost.pose(snapshot.site.geometry.frames(q[None])[0], snapshot.openings)
-
-
-def ground_level(site: Worksite) -> float:
-    """Zero, unless a scenario puts things below it."""
-    heights = [end[2] for solid in site.solids if solid.arm is None for end in solid.shape.axis()[:2]]
-    lowest = min(*heights, *(arm.world_T_base[2, 3] for arm in site.arms), 0.0)
-    return float(lowest) - 0.1 if lowest < -1e-6 else 0.0

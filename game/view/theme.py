@@ -29,9 +29,10 @@ class Tone(Enum):
     DANGER = "#ff7a70"
 
 
-_PHASES = {Potential.A: "#ffd60a", Potential.B: "#1fd655", Potential.C: "#ff3226"}
+_PHASES = {"A": "#ffd60a", "B": "#1fd655", "C": "#ff3226"}
+_OTHERS = {Potential.EARTH: "#59a8ff", Potential.LIVE: "#ff8a1f"}
 
 
 def colour_of(potential: Potential) -> str:
-    """A is yellow, B green and C red, as on a Chinese line. Earth is blue, and anything else violet."""
-    return _PHASES.get(potential, "#59a8ff" if potential is Potential.EARTH else "#cf8bff")
+    """A is yellow, B green and C red, as on a Chinese line. An unknown phase is orange, earth blue, the rest violet."""
+    return _PHASES.get(potential.removesuffix("2")) or _OTHERS.get(potential, "#cf8bff")

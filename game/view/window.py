@@ -1,28 +1,51 @@
-"""The frame: three named tasks around a core."""
+"""The frame: three named tasks around a source of snapshots."""
 
+import gc
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Protocol
 
 from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import Task
 
-from game.control.commands import Stop
-from game.control.core import Core
-from game.view.controls import Gamepads, connected_gamepads
+from game.control.commands import Command, Stop
+from game.control.snapshot import Snapshot
 from game.view.desktop import Desktop
-from game.view.engine import running_engine
 from game.view.graphics import Graphics
 from game.view.scene import Scene
+from game.view.screen import Screen
+from game.view.sound import Sound
 from game.view.splash import show_progress
+from game.view.wording import say
 
 SWITCH_INTERVAL = 0.0002
 """Seconds that a busy frame may keep the network's thread waiting for the interpreter."""
 
+
+class Source(Protocol):
+    """The core, or a recording that is being played."""
+
+    @property
+    def snapshot(self) -> Snapshot: ...
+    def advance(self, now: float, commands: Iterable[Command], /) -> Snapshot: ...
+
+
+class Presenter(Protocol):
+    """Shows the screen, and takes input: the desktop, a headset."""
+
+    def commands(self) -> list[Command]:
+        """Return what the operator has asked for since the last frame."""
+
+    def draw(self) -> None: ...
+    def close(self) -> None: ...
+
+
 Cycle = Callable[[], None]
-Clock = Callable[[], float]
+Extra = Callable[[ShowBase, Scene, Screen], Presenter | None]
+"""Adds to a frame, and returns its presenter if it has one."""
 
 
 class Frame:
@@ -31,33 +54,47 @@ class Frame:
     def __init__(
         self,
         base: ShowBase,
-        core: Core,
+        source: Source,
+        screen: Screen | None = None,
         graphics: Graphics = Graphics.AUTO,
-        clock: Clock = time.monotonic,
-        gamepads: Gamepads = connected_gamepads,
+        extras: Sequence[Extra] = (),
     ) -> None:
-        self._core, self._clock = core, clock
-        self.scene = Scene(base, core.snapshot, graphics)
-        self.desktop = Desktop(base, self.scene, gamepads)
+        self._source = source
+        self.screen = screen or Screen(source.snapshot)
+        self.scene = Scene(base, source.snapshot, graphics)
+        self.desktop = Desktop(base, self.scene, self.screen)
+        added = (extra(base, self.scene, self.screen) for extra in extras)
+        self.presenters: list[Presenter] = [*filter(None, added), self.desktop]
+        self._sound = Sound(base)
         self._tasks = [
             base.task_mgr.add(self.motion, "motion", sort=10),
             base.task_mgr.add(self.collision, "collision", sort=20),
         ]
 
     def motion(self, task: Task) -> int:
-        snapshot = self._core.advance(self._clock(), self.desktop.commands())
-        self.scene.pose(snapshot, self.desktop.console.shows_zone)
+        commands = [command for presenter in self.presenters for command in presenter.commands()]
+        snapshot = self._source.advance(time.monotonic(), commands)
+        self.screen.console.arm %= len(snapshot.arms)  # Another scenario may have fewer.
+        self.scene.pose(
+            snapshot, self.screen.console.shows_zone, self.screen.operator, self.screen.shows_mark(snapshot)
+        )
+        self.screen.update(self.scene)
         return Task.DS_cont
 
     def collision(self, task: Task) -> int:
         self.scene.light_contacts()
-        self.desktop.draw()  # Last, since it labels the contacts.
+        self._sound.play(self.scene.snapshot, self.screen.console.muted)
+        for presenter in self.presenters:  # Last, since they label the contacts.
+            presenter.draw()
         return Task.DS_cont
 
     def close(self) -> None:
         for task in self._tasks:
             task.remove()
-        self.desktop.close()
+        self._sound.close()
+        for presenter in self.presenters:
+            presenter.close()
+        self.scene.close()
 
 
 @contextmanager
@@ -86,32 +123,30 @@ def network_task(base: ShowBase, cycle: Cycle | None) -> Iterator[list[Exception
 
 def operate(
     base: ShowBase,
-    core: Core,
+    source: Source,
+    screen: Screen | None = None,
     cycle: Cycle | None = None,
     seconds: float | None = None,
     graphics: Graphics = Graphics.AUTO,
+    extras: Sequence[Extra] = (),
 ) -> None:
-    """Run frames until the window is closed or `seconds` have passed, and then order a stop."""
+    """Run frames until the screen is closed or `seconds` have passed, and then order a stop.
+
+    The source's clock is `time.monotonic`.
+    """
     with network_task(base, cycle) as failures:
-        show_progress(base, "the models")
-        frame = Frame(base, core, graphics)
+        show_progress(base, say("Loading the models …"))
+        frame = Frame(base, source, screen, graphics, extras)
         end = math.inf if seconds is None else time.monotonic() + seconds
         try:
-            while not (frame.desktop.closed or failures) and time.monotonic() < end:
+            base.task_mgr.step()
+            gc.freeze()  # A full collection would hold the interpreter for longer than a real arm's watchdog waits.
+            while not (frame.screen.closed or failures) and time.monotonic() < end:
                 base.task_mgr.step()
+        except KeyboardInterrupt:
+            pass
         finally:
+            source.advance(time.monotonic(), [Stop()])
             frame.close()
-            core.advance(time.monotonic(), [Stop()])
         if failures:
             raise failures[0]
-
-
-def open_window(
-    core: Core, cycle: Cycle | None = None, seconds: float | None = None, graphics: Graphics = Graphics.AUTO
-) -> None:
-    """Open the window on a core whose clock is `time.monotonic`, or raise NoDisplayError.
-
-    The caller has run `warm_up`, and closes the core afterwards.
-    """
-    with running_engine() as base:
-        operate(base, core, cycle, seconds, graphics)

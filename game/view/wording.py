@@ -1,6 +1,11 @@
-"""How numbers and names read on the screen."""
+"""How phrases, numbers and names read on the screen."""
 
 from game.kinematics.arm import LINK_NAMES
+
+
+def say(phrase: str, /, **values: object) -> str:
+    """Fill in a phrase. All of our words on the screen come through here, as whole and literal phrases."""
+    return phrase.format(**values)
 
 
 def length(metres: float) -> str:
@@ -12,7 +17,8 @@ def signed(value: float, decimals: int) -> str:
 
 
 def spoken(name: str) -> str:
-    return name.replace("_", " ").lower()
+    """Word a name from a fixed set, such as a link's, a view's or a controller's mode."""
+    return say(name.replace("_", " ").lower())
 
 
 def sentence(text: str) -> str:
@@ -21,4 +27,4 @@ def sentence(text: str) -> str:
 
 def limb_name(arm: str | None, link: str) -> str:
     """A tool or a held part has a name of its own."""
-    return f"{arm} {spoken(link)}" if link in LINK_NAMES else link
+    return say("{arm} {link}", arm=arm, link=spoken(link)) if link in LINK_NAMES else link

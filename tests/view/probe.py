@@ -21,8 +21,10 @@ from game.control.warm_up import warm_up
 from game.safety.worksite import Worksite
 from game.ur.limits import Limits
 from game.view import canvas, window
+from game.view.engine import running_engine
 
-questions, names = queue.SimpleQueue(), {"np": np, "draw_calls": draw_calls}
+answers, questions = sys.stdout, queue.SimpleQueue()
+names = {"np": np, "read": lambda node: words(node), "draw_calls": draw_calls}
 
 
 class StandIns(SimulatedArms):
@@ -85,10 +87,17 @@ def answering(self, base, *arguments, start=window.Frame.__init__):
     start(self, base, *arguments)
 
     def answer(task):
-        names.update(base=base, scene=self.scene, desktop=self.desktop, snapshot=self.scene.snapshot)
+        names.update(
+            frame=self,
+            screen=self.screen,
+            base=base,
+            scene=self.scene,
+            desktop=self.desktop,
+            snapshot=self.scene.snapshot,
+        )
         names.update(frames=task.frame, words=words(base.render2d), main_thread=threading.get_ident())
         if not questions.empty():
-            print(json.dumps(eval(questions.get(), names), default=np.ndarray.tolist), flush=True)
+            print(json.dumps(eval(questions.get(), names), default=np.ndarray.tolist), file=answers, flush=True)
         return task.cont
 
     base.task_mgr.add(answer, "probe", sort=60)
@@ -101,13 +110,19 @@ def listen():
     questions.put("__import__('os')._exit(9)")  # The test has gone.
 
 
-if __name__ == "__main__":
+def main():
+    sys.stdout = sys.stderr
     window.Frame.__init__, canvas.Canvas.node = answering, tagged_node
     threading.Thread(target=listen, daemon=True).start()
     if sys.argv[1:2] == ["real"]:
         site = Worksite.load(sys.argv[2])
         warm_up(site, real_arms=True)
         arms = names["arms"] = StandIns(site.start)
-        window.open_window(Core(site, arms, time.monotonic()), arms.cycle)
+        with running_engine() as base:
+            window.operate(base, Core(site, arms, time.monotonic()), cycle=arms.cycle)
     else:
         game.cli.main()
+
+
+if __name__ == "__main__":
+    main()

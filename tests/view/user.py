@@ -14,11 +14,12 @@ PATIENCE = 90
 
 
 class User:
-    def __init__(self, display, folder, *arguments):
-        self.display, self.folder = display, folder
+    def __init__(self, display, folder, *arguments, launcher=(), probe="tests.view.probe", corner=(0, 0), **variables):
+        self.display, self.folder, self._corner = display, folder, corner
         self._environment = {**os.environ, "DISPLAY": display, "PYTHONPATH": str(Path(__file__).parents[2])}
+        self._environment |= {"ALSOFT_DRIVERS": "null", **variables}
         self.process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("probe.py")), *map(str, arguments)],
+            [*launcher, sys.executable, "-m", probe, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -29,7 +30,7 @@ class User:
     def __enter__(self):
         try:
             self.window = self.ask("base.win.get_window_handle().get_int_handle()")
-            self.xdotool("windowmove", self.window, 0, 0)
+            self.xdotool("windowmove", self.window, *self._corner)
             self.focus()
         except BaseException:
             self.__exit__()
@@ -106,5 +107,5 @@ class User:
 
     def screen(self):
         self.settle()
-        width, height = self.ask("list(base.win.size)")
-        return ImageGrab.grab((0, 0, width, height), xdisplay=self.display).convert("RGB")
+        (x, y), (width, height) = self._corner, self.ask("list(base.win.size)")
+        return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self.display).convert("RGB")

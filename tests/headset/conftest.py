@@ -1,0 +1,3 @@
+from tests.view.conftest import display
+
+__all__ = ["display"]
