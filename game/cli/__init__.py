@@ -4,12 +4,13 @@ import sys
 
 import typer
 
-from game.cli import check, connect, emulate, export, model, place, plan, report, run, window
+from game.cli import check, connect, emulate, export, model, place, plan, replay, report, run, window
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
 app.command()(check.check)
+app.command()(replay.replay)
 app.command()(report.report)
 app.command()(export.export)
 app.command()(emulate.emulate)

@@ -50,6 +50,8 @@ class History(ABC):
     """The times are exact enough to judge speeds from."""
     about: Mapping[str, Any]
     started_ns: int | None = None
+    finished = True
+    """False for a recording that was not closed."""
     notes: tuple[str, ...] = ()
 
     @abstractmethod
@@ -71,6 +73,9 @@ class History(ABC):
     def gaps(self) -> list[Span]:
         """The times that are known to be lost. Damage is found only by reading the block that it is in."""
         return []
+
+    def look_for_damage(self, seconds: float) -> None:  # noqa: B027
+        """Go on checking blocks that have not been read yet, for about this long."""
 
     @cached_property
     def events(self) -> list[Event]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 
@@ -33,6 +34,7 @@ class Recording(History):
     def __init__(self, container: Container, progress: Progress) -> None:
         self.path, self._container = container.path, container
         self._damaged: set[int] = set()
+        self._gaps: list[Span] | None = None
         self._block = lru_cache(KEPT_BLOCKS)(self._read_block)
         self._scenario = lru_cache(4)(partial(scenario_from, attachment=self._attachment))
         self._site = lru_cache(32)(partial(site_from, scenario_named=self._scenario))
@@ -42,6 +44,7 @@ class Recording(History):
             self._read_heading()
         else:
             self._scan(progress)
+        self._unchecked = iter(range(len(container.offsets) if stored else 0))
         self.finished = OVERVIEW in container.attachments
         self.notes = () if self.finished else (UNFINISHED,)
         if not any(map(self.block, range(len(container.offsets)))):
@@ -65,9 +68,16 @@ class Recording(History):
 
     @property
     def gaps(self) -> list[Span]:
-        sound = np.delete(np.arange(len(self.starts)), list(self._damaged))
-        since, until = np.append(0.0, self.ends[sound]), np.append(self.starts[sound], self.end)
-        return [(float(since[index]), float(until[index])) for index in np.flatnonzero(since < until)]
+        if self._gaps is None:
+            sound = np.delete(np.arange(len(self.starts)), list(self._damaged))
+            since, until = np.append(0.0, self.ends[sound]), np.append(self.starts[sound], self.end)
+            self._gaps = [(float(since[index]), float(until[index])) for index in np.flatnonzero(since < until)]
+        return self._gaps
+
+    def look_for_damage(self, seconds: float) -> None:
+        end = monotonic() + seconds
+        while monotonic() < end and (index := next(self._unchecked, None)) is not None:
+            self._records(index)
 
     def commands(self, start: float = -math.inf, end: float = math.inf) -> Iterator[tuple[float, Command]]:
         for block in self.blocks(start, end):
@@ -110,11 +120,15 @@ class Recording(History):
         progress(1.0)
 
     def _read_block(self, index: int) -> Block | None:
+        records = self._records(index)
+        return None if records is None else Block.parse(records, self.layout, self._started)
+
+    def _records(self, index: int) -> bytes | None:
         records = self._container.chunk_at(self._container.offsets[index])
         if records is None:
             self._damaged.add(index)
-            return None
-        return Block.parse(records, self.layout, self._started)
+            self._gaps = None
+        return records
 
     def _attachment(self, name: str) -> bytes:
         content = self._container.attachment(name)

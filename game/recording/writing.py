@@ -78,8 +78,8 @@ class Scribe:
         if not before or (now.job.done, now.job.running) != (before.job.done, before.job.running):
             self.mark(MarkKind.JOB, {"done": now.job.done, "running": now.job.running})
         if now.pen != (before.pen if before else None):
-            # The stroke began at some time since the last snapshot.
-            self.mark(MarkKind.PEN, {"arm": now.pen}, before.time if before and now.pen is not None else None)
+            # It changed at some time since the last snapshot. A stroke holds only what was surely drawn.
+            self.mark(MarkKind.PEN, {"arm": now.pen}, before.time if before and now.pen is None else None)
         told = {message.text for message in before.messages[-1:]} if before else set()
         for message in now.messages:
             if not before or (message not in before.messages and message.text not in told):

@@ -1,7 +1,6 @@
 """The report: one HTML file that needs nothing else."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
@@ -21,20 +20,10 @@ from game.reports.figures import embedded, styled
 from game.reports.plots import Plots, pen_trace
 from game.reports.summary import headline, worst_of
 from game.reports.traces import Traces
-from game.safety.events import Event
 
-MOST_PICTURED, MOST_LISTED, MOST_STROKES = 24, 500, 6
+MOST_LISTED, MOST_STROKES = 500, 6
 STILL = 1e-3
 """Radians within which an arm counts as not having moved."""
-
-
-@dataclass(frozen=True)
-class _Card:
-    event: Event
-    time: float
-    path: list[str]
-    picture: str | None
-    diagram: str
 
 
 def write_report(history: History, path: Path, verdict: Verdict, progress: Progress = quietly) -> None:
@@ -60,7 +49,7 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
             real=first.control is not Control.SIMULATED,
             job=last.job,
             spans={index: [span for span in spans if span.index == index] for index in range(len(last.job.steps))},
-            cards=_cards(verdict, playback),
+            incidents=_incidents(verdict, playback),
             hazards=worst_of(verdict.hazards, MOST_LISTED),
             permitted=[event for event in verdict.events if event.hazard.permitted][:MOST_LISTED],
             tightest=tightest,
@@ -80,25 +69,12 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _cards(verdict: Verdict, playback: Playback) -> list[_Card]:
+def _incidents(verdict: Verdict, playback: Playback) -> Sequence[object]:
     if not verdict.hazards:
         return []
-    from game.reports.incidents import Incident, pictures_of  # Only a hazard is worth starting the engine for.
+    from game.reports.incidents import pictured  # Only a hazard is worth starting the engine for.
 
-    incidents = [Incident.at_its_worst(event, playback) for event in worst_of(verdict.hazards, MOST_PICTURED)]
-    incidents.sort(key=lambda incident: incident.event.hazard.rank, reverse=True)
-    cards = []
-    for incident, picture in zip(incidents, pictures_of(incidents), strict=True):
-        path = []
-        for number, gap in enumerate(incident.gaps):
-            limb = f"{gap.arm} arm's {gap.link}" if gap.arm else gap.link
-            part = f"{gap.part} (phase {gap.potential})" if gap.potential.is_live else f"{gap.part} ({gap.potential})"
-            air = "touching" if gap.metres <= 5e-4 else f"{_millimetres(gap.metres)} of air"
-            path += [limb, air, part] if number else [part, air, limb]
-        drawn = embedded(diagram(incident.snapshot, incident.gaps, incident.route))
-        path = [name for place, name in enumerate(path) if not place or name != path[place - 1]]
-        cards.append(_Card(incident.event, incident.snapshot.time, path, picture, drawn))
-    return cards
+    return pictured(verdict.hazards, playback)
 
 
 def _log(history: History) -> Iterator[tuple[float, str, str]]:

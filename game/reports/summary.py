@@ -39,4 +39,5 @@ def summary(verdict: Verdict) -> Iterator[str]:
     if permitted := len(verdict.events) - len(hazards):
         yield f"Permitted contacts: {permitted:,}"
     if math.isfinite(verdict.least_gap):
-        yield f"Least gap: {verdict.least_gap * 1000:z.1f} mm"
+        permitted_only = verdict.least_gap <= 0 and permitted and not hazards
+        yield f"Least gap: {verdict.least_gap * 1000:z.1f} mm" + ", in a permitted contact" * bool(permitted_only)
