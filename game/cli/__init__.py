@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import check, connect, emulate, export, model, place, plan, replay, report, run, window
+from game.cli import align, check, connect, emulate, export, model, place, plan, replay, report, run, schema, window
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,6 +19,8 @@ app.command("open")(window.open_scenario)
 app.command()(plan.plan)
 app.command()(place.place)
 app.command()(connect.connect)
+app.command()(align.align)
+app.command()(schema.schema)
 app.add_typer(model.app, name="model")
 
 

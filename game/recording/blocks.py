@@ -11,8 +11,7 @@ import numpy as np
 from mcap.opcode import Opcode
 
 from game.arrays import Floats
-from game.kinematics.frames import rotation_matrix
-from game.recording.ros import NANOSECONDS, RECORD_HEAD, unpacked_text
+from game.recording.ros import NANOSECONDS, RECORD_HEAD, pose_matrix, unpacked_text
 from game.recording.topics import POSE, TRACKED, Channel, RowLayout
 
 _RECORD = struct.Struct("<BQH")
@@ -44,7 +43,7 @@ class Block:
                 keyframe = json.loads(unpacked_text(records[at + RECORD_HEAD : following]))
                 count = keyframe["ticks"]
                 stamps, rows = np.empty(count + 1, np.int64), np.zeros((count + 1, layout.width))
-                stamps[0], rows[0] = _LOG_TIME.unpack_from(records, at + 15)[0], keyframe["row"]
+                stamps[0], rows[0] = log_time(records, at), keyframe["row"]
             elif channel == Channel.SITE:
                 sites.append((_time_at(records, at, started_ns), unpacked_text(records[at + RECORD_HEAD : following])))
             elif series := layout.series.get(channel):
@@ -76,7 +75,7 @@ class Block:
     def poses_at(self, time: float) -> dict[str, Floats]:
         """Return the operator's head and hands in the world, as far as they were tracked."""
         places = {name: [at for since, at, _ in self._rest[each] if since <= time] for name, each in TRACKED.items()}
-        return {name: _matrix(POSE.read(self.records, at[-1], 1)[1][0][0]) for name, at in places.items() if at}
+        return {name: pose_matrix(POSE.read(self.records, at[-1], 1)[1][0][0]) for name, at in places.items() if at}
 
     @cached_property
     def _changes(self) -> list[tuple[float, dict[str, Any]]]:
@@ -105,11 +104,3 @@ def log_time(records: bytes, at: int) -> int:
 
 def _time_at(records: bytes, at: int, started_ns: int) -> float:
     return (log_time(records, at) - started_ns) / NANOSECONDS
-
-
-def _matrix(values: Floats) -> Floats:
-    sine = np.linalg.norm(values[3:6])
-    pose = np.eye(4)
-    pose[:3, :3] = rotation_matrix(values[3:6] * (2 * np.arctan2(sine, values[6]) / sine if sine else 0.0))
-    pose[:3, 3] = values[:3]
-    return pose

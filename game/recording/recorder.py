@@ -1,5 +1,6 @@
 """Recording a run. The control loop only appends to a queue; a thread of the recorder's own does the rest."""
 
+import math
 import os
 import threading
 import time
@@ -56,7 +57,10 @@ class Recorder:
 
     def poses(self, **world_T_tracked: Floats | None) -> None:
         """Record any of `head`, `left` and `right`. None says that it is not tracked."""
-        copies = {name: None if pose is None else pose.copy() for name, pose in world_T_tracked.items()}
+        copies = {
+            name: pose.copy() if pose is not None and math.isfinite(pose.sum()) else None
+            for name, pose in world_T_tracked.items()
+        }
         self._later(self._scribe.poses, copies)
 
     def bookmark(self, text: str = "") -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.arrays import Floats, Ints
+from game.kinematics.frames import rotation_matrix, rotation_vector
 
 NANOSECONDS = 10**9
 RECORD_HEAD = 31
@@ -139,3 +140,17 @@ def pose(frame: str) -> Layout:
 
 def array(count: int) -> Layout:
     return _Builder(None).count(count).numbers(count).layout("std_msgs/Float64MultiArray")
+
+
+def pose_numbers(poses: Floats) -> Floats:
+    """Turn matrices, shaped (n, 4, 4), into rows of a position and a quaternion with its scalar last."""
+    turns = np.array([rotation_vector(each) for each in poses])
+    halves = np.linalg.norm(turns, axis=1) / 2
+    return np.column_stack([poses[:, :3, 3], turns * np.sinc(halves / np.pi)[:, None] / 2, np.cos(halves)])
+
+
+def pose_matrix(numbers: Floats) -> Floats:
+    sine, matrix = np.linalg.norm(numbers[3:6]), np.eye(4)
+    matrix[:3, :3] = rotation_matrix(numbers[3:6] * (2 * np.arctan2(sine, numbers[6]) / sine if sine else 0.0))
+    matrix[:3, 3] = numbers[:3]
+    return matrix

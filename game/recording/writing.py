@@ -5,14 +5,13 @@ from io import BufferedWriter
 
 import numpy as np
 
-from game.arrays import Floats, Ints
+from game.arrays import Floats
 from game.control.snapshot import Exchange, Snapshot, Tick
-from game.kinematics.frames import rotation_vector
 from game.recording.bundle import attachments_of, site_text
 from game.recording.container import attach, start_writing
 from game.recording.overview import Mark, MarkKind, Overview, event_text
 from game.recording.plain import as_json, hints_of
-from game.recording.ros import NANOSECONDS, packed_text
+from game.recording.ros import NANOSECONDS, Layout, packed_text, pose_numbers
 from game.recording.topics import HEADING, OVERVIEW, POSE, TRACKED, Channel, Heading, RowLayout
 from game.safety.events import Event
 from game.safety.worksite import Worksite
@@ -39,14 +38,14 @@ class Scribe:
         self._sites: list[tuple[float, str]] = []
         self._messages: list[tuple[Channel, float, bytes]] = []
         self._events: dict[int, Event] = {}
-        self._poses: dict[Channel, Floats] = {}
+        self._poses: dict[str, list[tuple[float, Floats]]] = {name: [] for name in TRACKED}
+        self._tracked: dict[str, bool] = {}
         self._state: dict[str, str] = {}
-        self._opening: list[tuple[Channel, float, bytes]] = []
+        self._opening_state = ""
         self._snapshot: Snapshot | None = None
         self._site: Worksite | None = None
         self._scenario: tuple[Scenario | None, str] = None, ""
         self._link: list[tuple[str, str, bool]] = []
-        self._written = False
 
     def tick(self, tick: Tick) -> None:
         if tick.site is not self._site:
@@ -90,10 +89,9 @@ class Scribe:
 
     def poses(self, poses: Mapping[str, Floats | None]) -> None:
         for name, pose in poses.items():
-            self._poses.pop(TRACKED[name], None)
-            if pose is not None and np.isfinite(pose).all():
-                self._poses[TRACKED[name]] = pose
-                self._messages.append(self._pose_message(TRACKED[name]))
+            self._tracked[name] = pose is not None
+            if pose is not None:
+                self._poses[name].append((self._time, pose))
 
     def mark(self, kind: str, data: Mapping[str, object], time: float | None = None) -> None:
         text = as_json(Mark(self._time if time is None else time, kind, data))
@@ -109,21 +107,23 @@ class Scribe:
         self._events.clear()
         if not self._rows or (len(self._rows) == len(self._sites) == 1 and not self._messages):
             return
-        new = slice(int(self._written), None)
-        stamps, rows = self._stamps(np.array(self._times[new])), np.array(self._rows)[new]
+        new = slice(1 if self._opening_state else 0, None)
+        times, rows = np.array(self._times[new]), np.array(self._rows)[new]
         keyframe = as_json({"ticks": len(rows), "row": self._rows[0]})
         self._write(Channel.KEYFRAME, self._times[0], packed_text(keyframe))
         for time, text in self._sites:
             self._write(Channel.SITE, max(time, self._times[0]), packed_text(text))
-        add, log_times = self._writer.add_message, stamps.tolist()
         for channel, series in self._layout.series.items():
             if len(rows) and (not series.optional or rows[:, series.columns].any()):
-                for stamp, message in zip(
-                    log_times, series.layout.packed(stamps, rows[:, series.columns]), strict=True
-                ):
-                    add(channel, stamp, message, stamp)
-        for each in (*self._opening, *self._messages):
+                self._write_series(channel, series.layout, times, rows[:, series.columns])
+        if self._opening_state:
+            self._write(Channel.STATE, self._times[0], packed_text(self._opening_state))
+        for each in self._messages:
             self._write(*each)
+        for name, poses in self._poses.items():
+            if poses:
+                times, matrices = map(np.array, zip(*poses, strict=True))
+                self._write_series(TRACKED[name], POSE, times, pose_numbers(matrices))
         self._writer.flush()
         self._begin_chunk()
 
@@ -133,10 +133,10 @@ class Scribe:
         self._writer.finish()
 
     def _begin_chunk(self) -> None:
-        self._written = True
         self._times, self._rows, self._sites, self._messages = self._times[-1:], self._rows[-1:], self._sites[-1:], []
-        state = Channel.STATE, self._time, packed_text(_joined(self._state))
-        self._opening = [state, *map(self._pose_message, self._poses)]
+        self._opening_state = _joined(self._state)
+        for name, poses in self._poses.items():
+            poses[:] = [(self._time, poses[-1][1])] if self._tracked.get(name) else []
 
     def _change_site(self, site: Worksite) -> None:
         if site.scenario is not self._scenario[0]:
@@ -151,18 +151,13 @@ class Scribe:
             self._state.update(texts)
             self._say(Channel.STATE, _joined(texts))
 
-    def _pose_message(self, channel: Channel) -> tuple[Channel, float, bytes]:
-        pose = self._poses[channel]
-        turn = rotation_vector(pose)
-        half = np.linalg.norm(turn) / 2
-        values = np.array([[*pose[:3, 3], *turn * np.sinc(half / np.pi) / 2, np.cos(half)]])
-        return channel, self._time, POSE.packed(self._stamps(np.array([self._time])), values)[0]
-
     def _say(self, channel: Channel, text: str) -> None:
         self._messages.append((channel, self._time, packed_text(text)))
 
-    def _stamps(self, times: Floats) -> Ints:
-        return self._started + np.rint(times * NANOSECONDS).astype(np.int64)
+    def _write_series(self, channel: int, layout: Layout, times: Floats, values: Floats) -> None:
+        stamps, add = self._started + np.rint(times * NANOSECONDS).astype(np.int64), self._writer.add_message
+        for stamp, message in zip(stamps.tolist(), layout.packed(stamps, values), strict=True):
+            add(channel, stamp, message, stamp)
 
     def _write(self, channel: Channel, time: float, message: bytes) -> None:
         stamp = self._started + round(time * NANOSECONDS)

@@ -14,7 +14,7 @@ from game.recording.player import SPEEDS, Player
 from game.safety.events import Hazard
 from game.view import theme
 from game.view.actions import Action, Do, View
-from game.view.avatar import Avatar, Operator
+from game.view.avatar import Operator
 from game.view.bindings import load_bindings
 from game.view.panels import Button, Dashboard, Heading, Mark, Notice, Panel, Row, Text, Timeline, Value, buttons
 from game.view.plots import PERIOD, SPAN
@@ -42,8 +42,6 @@ class ReplayScreen(Screen):
         self._recorded = self._playback.history
         self._moments, self._topic = Moments(self._recorded), Topic.ALL
         self._muted = False
-        self._seen: Operator | None = None
-        self._avatar: Avatar | None = None
         self._plotted_at = math.nan
         if not self._recorded.finished:
             self.remark(say("This recording was not closed. It is shown as far as it was written."))
@@ -70,7 +68,8 @@ class ReplayScreen(Screen):
         self._recorded.look_for_damage(CHECKING)
         if self._recorded.gaps != self._moments.gaps:
             self._moments = Moments(self._recorded)
-        self._show_operator(scene)
+        poses = self._playback.operator(time)
+        self.operator = Operator(poses["head"], (poses.get("left"), poses.get("right"))) if "head" in poses else None
         drawn = [stroke.points[: stroke.times.searchsorted(time, "right")] for stroke in self._playback.strokes]
         segments = [np.stack([points[:-1], points[1:]], axis=1) for points in drawn]
         scene.markers.trace = np.concatenate([np.empty((0, 2, 3)), *segments])
@@ -127,7 +126,7 @@ class ReplayScreen(Screen):
                 if (found := find(self._topic, time)) is not None:
                     player.playing = False
                     player.seek(found)
-            case Transport.HEAD_VIEW if self._seen:
+            case Transport.HEAD_VIEW if self.operator:
                 self.console.view = View.HEAD
             case Transport.HEAD_VIEW:
                 self.remark(say("The operator's view was not recorded here"))
@@ -135,15 +134,6 @@ class ReplayScreen(Screen):
                 self.remark(say("Nobody knows where the arms were at this moment"))
             case Transport.TAKE_OVER:
                 player.playing, self.taking_over, self.closed = False, True, True
-
-    def _show_operator(self, scene: Scene) -> None:
-        poses, worn = self._playback.operator(self.player.time), self.operator is not self._seen
-        self._seen = Operator(poses["head"], (poses.get("left"), poses.get("right"))) if "head" in poses else None
-        if not worn:
-            self.operator = self._seen
-        if worn or self._avatar:  # Whoever wears a headset now sees the recorded operator as someone else.
-            self._avatar = self._avatar or Avatar(scene.root, scene.library)
-            self._avatar.pose(self._seen if worn else None)
 
     def _damage(self) -> tuple[Notice, ...]:
         return tuple(
