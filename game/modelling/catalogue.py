@@ -11,6 +11,7 @@ from trimesh.visual.material import PBRMaterial
 
 from game.errors import InputError
 from game.modelling import apparatus, arms, landscape, line_hardware, tools, vehicle
+from game.modelling.arm_builds import BUILDS
 from game.modelling.lofting import Surface
 from game.modelling.mesh import Mesh
 
@@ -42,7 +43,7 @@ _EQUIPMENT = (
 )
 MODELS: dict[str, Callable[[Mesh], None]] = {
     **{build.__name__.replace("_", "-"): build for build in _EQUIPMENT},
-    **{f"{arm}-{link}": partial(arms.link, model=arm, number=link) for arm in arms.BUILDS for link in range(7)},
+    **{f"{arm}-{link}": partial(arms.link, model=arm, number=link) for arm in BUILDS for link in range(7)},
 }
 
 GLTF_R_SITE = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])

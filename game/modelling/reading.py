@@ -12,6 +12,7 @@ import trimesh
 from game.arrays import Floats, Ints
 from game.errors import InputError, unknown_name
 from game.kinematics.frames import transformed
+from game.modelling.materials import GAMMA
 
 LARGEST_FILE = 500_000_000
 MOST_TRIANGLES = 5_000_000
@@ -124,4 +125,7 @@ def _colours(mesh: Any) -> Ints:
     if visual.kind in ("face", "vertex"):
         return np.asarray(visual.face_colors[:, :3])
     material = getattr(visual, "material", None)
-    return np.tile(_GREY if material is None else material.main_color[:3], (len(mesh.faces), 1))
+    colour = np.array(_GREY if material is None else material.main_color[:3])
+    if isinstance(material, trimesh.visual.material.PBRMaterial):  # Its colours are linear.
+        colour = np.round(255 * (colour / 255) ** (1 / GAMMA))
+    return np.tile(colour, (len(mesh.faces), 1))

@@ -64,5 +64,5 @@ def arm_type(name: str) -> ArmType:
 
 
 def arm_model(name: str) -> ArmModel:
-    """Return the kinematics of a shipped arm: "ur5" or "ur5e"."""
+    """Return the kinematics of a shipped arm: "ur3", "ur5" or "ur10", or one of those with an "e"."""
     return arm_type(name).model

@@ -35,7 +35,7 @@ def review_alignment(alignment: Alignment, q: Floats) -> bool:
     site, world_T_platform = Worksite(alignment.scenario), require_platform(alignment.scenario)
     ahead, heading = (world_T_platform @ pose((1.1, 0, 0.6)))[:3, 3], math.atan2(*world_T_platform[1::-1, 0])
     with running_engine() as base:
-        inspection = Inspection(base, Viewpoint(ahead, heading - 0.9, -0.25, 6.0))
+        inspection = Inspection(base, Viewpoint(ahead, heading - 0.9, -0.25, 6.0), theme.RAISED)
         library = inspection.libraries[0]
         layers = {"model": _model(library, site, q), "points": _points(library, site, alignment)}
         for node in layers.values():

@@ -32,9 +32,9 @@ class Amount(Request):
 def choose_reduction(reducer: Reducer, first: Reduced, shapes: Sequence[Shape]) -> Reduced | None:
     """Return the reduction that the user saves, or None."""
     low, high = reducer.original.points.min(axis=0), reducer.original.points.max(axis=0)
-    viewpoint = Viewpoint((low + high) / 2, 2.3, -0.3, 1.3 * math.dist(low, high))
+    viewpoint = Viewpoint((low + high) / 2, 0.9, -0.3, 1.3 * math.dist(low, high))
     with running_engine() as base, ThreadPoolExecutor(1) as worker:
-        inspection = Inspection(base, viewpoint, views=2)
+        inspection = Inspection(base, viewpoint, "#c9d2db", views=2)
         comparison = _Comparison(inspection, reducer, first, shapes, worker)
         saved = inspection.run(comparison.rows, (say("Before"), say("After")), comparison.act)
     return comparison.final() if saved else None

@@ -22,8 +22,6 @@ from game.view.sheet import PADDING, Sheet, SliderDrag
 from game.view.theme import Tone
 from game.view.wording import say
 
-BACKGROUND = "#39434f"
-
 
 @dataclass(frozen=True)
 class Decide(Request):
@@ -38,10 +36,10 @@ class Toggle(Request):
 class Inspection:
     """`roots` holds one lit scene for each view, from left to right."""
 
-    def __init__(self, base: ShowBase, viewpoint: Viewpoint, views: int = 1) -> None:
+    def __init__(self, base: ShowBase, viewpoint: Viewpoint, background: str, views: int = 1) -> None:
         assert isinstance(base.win, GraphicsWindow)
         self._base, self._window, self._viewpoint = base, base.win, viewpoint
-        self._window.set_clear_color(rgba(rgb(BACKGROUND)))
+        self._window.set_clear_color(rgba(rgb(background)))
         self.roots: list[Node] = [NodePath("view") for _ in range(views)]
         self.libraries = [Library(base.loader, PlainShading(root)) for root in self.roots]
         self._lens = PerspectiveLens()
