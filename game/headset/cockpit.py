@@ -64,10 +64,10 @@ class Cockpit:
         self.root, self._head = room.attach_new_node("cockpit"), room.attach_new_node("head")
         self.room_T_cockpit = np.eye(4)
         self.wrist_picture, self.camera_picture = (
-            Plate(self.root, side * 47, 25, shrink=0.85).node.attach_new_node("picture") for side in (1, -1)
+            Plate(self.root, side * 21, 31, shrink=0.8).node.attach_new_node("picture") for side in (1, -1)
         )
-        self._page, self._menu = Plate(self.root, 47, -12), Plate(self.root, -47, -4)
-        self._status, self._notices = Plate(self.root, 0, -37), Plate(self.root, 0, -27)
+        self._page, self._menu = Plate(self.root, 50, -8), Plate(self.root, -50, 0)
+        self._status, self._notices = Plate(self.root, 0, -42), Plate(self.root, 0, -32)
         self._help = Plate(self.root, 0, 0)
         self.plates = [self._page, self._menu, self._status, self._notices, self._help]
         self._alarms = Plate(self._head, 0, 20, shrink=1.15)  # These stay in sight wherever the head turns.
@@ -91,7 +91,12 @@ class Cockpit:
                 return Pointing(plate, x, distance, next((s for s in sheet.hotspots if s.rect.holds(x, y)), None))
         return None
 
-    def draw(self, board: Dashboard, menu: Panel, hands: Panel, choices: Choices, hovered: Pointing | None) -> None:
+    def draw(
+        self, board: Dashboard, menu: Panel, hands: Panel, choices: Choices, hovered: Pointing | None, steering: bool
+    ) -> None:
+        """While an arm is being steered, the menus are out of the way."""
+        menus = choices.menus and not steering
+
         def show(plate: Plate, content: object, paint: Callable[[Sheet], None], shown: bool = True) -> None:
             own = hovered.hotspot if hovered and hovered.plate is plate else None
             plate.layer.show((content, shown), own, paint if shown else lambda _: None)
@@ -99,11 +104,11 @@ class Cockpit:
         notices = [replace(notice, buttons=_keyless(notice.buttons)) for notice in board.notices]
         buttons = [button for button in board.bar.buttons if button.action not in _DESKTOP_ONLY]
         status = replace(board.bar, buttons=_keyless(buttons)), board.clearance, hands, board.strip
-        show(self._page, board.page, lambda sheet: _card(sheet, board.page, SIDE_WIDTH, PAGE_HEIGHT), choices.menus)
-        show(self._menu, menu, lambda sheet: _card(sheet, menu, SIDE_WIDTH), choices.menus)
+        show(self._page, board.page, lambda sheet: _card(sheet, board.page, SIDE_WIDTH, PAGE_HEIGHT), menus)
+        show(self._menu, menu, lambda sheet: _card(sheet, menu, SIDE_WIDTH), menus)
         show(self._status, status, lambda sheet: _status(sheet, *status))
         show(self._notices, notices, lambda sheet: _stack(sheet, notices[::-1], downwards=False))
-        show(self._help, None, lambda sheet: _card(sheet, help_panel(), HELP_WIDTH), choices.help)
+        show(self._help, None, lambda sheet: _card(sheet, help_panel(), HELP_WIDTH), choices.help and not steering)
         show(self._alarms, board.alarms, lambda sheet: _stack(sheet, board.alarms[:2], downwards=True))
 
 

@@ -151,7 +151,8 @@ class Headset:
         if board is not self._board or self._drawn != drawn:
             self._drawn, self._board = drawn, board
             hands = hands_panel(wearer.choices, screen, self._scene.snapshot, tracked)
-            self.cockpit.draw(board, menu(wearer.choices, screen), hands, wearer.choices, hovered)
+            steering = screen.steers and any(Press.CLUTCH in hand.held for hand in wearer.hands)
+            self.cockpit.draw(board, menu(wearer.choices, screen), hands, wearer.choices, hovered, steering)
 
     def _draw_pictures(self) -> None:
         (wrist, real), camera, arm = self._insets, self._screen.camera, self._screen.console.arm

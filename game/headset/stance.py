@@ -29,7 +29,7 @@ def standpoint(site: Worksite, place: Place, work: Floats | None = None) -> Floa
     world_T_robot, middle = robot_and_work(site)
     target = middle if work is None or place is not Place.WORK else work
     if place is Place.PLATFORM:
-        return world_T_robot @ pose((-0.75, 0, 0.95), (0, 0, -math.pi / 2))
+        return world_T_robot @ pose((-0.9, 0, 1.0), (0, 0, -math.pi / 2))
     if place is Place.WORK:
         eye = target + world_T_robot[:3, :3] @ (-0.55, -0.85, 0.25)
     else:

@@ -10,6 +10,7 @@ from panda3d.core import (
     GeomEnums,
     GeomLinestrips,
     GeomNode,
+    GeomPoints,
     GeomPrimitive,
     GeomTriangles,
     GeomVertexArrayFormat,
@@ -64,6 +65,13 @@ def polylines(lines: Floats, color: ArrayLike) -> Node:
         primitive.close_primitive()
     colours = np.broadcast_to(color, (*lines.shape[:2], 4))
     return _node(primitive, {"vertex": lines.reshape(-1, 3), "color": colours.reshape(-1, 4)})
+
+
+def points(xyz: Floats, color: ArrayLike) -> Node:
+    """Make one draw call of points, with one RGBA colour or one for each."""
+    primitive = GeomPoints(GeomEnums.UH_static)
+    primitive.add_next_vertices(len(xyz))
+    return _node(primitive, {"vertex": xyz, "color": color})
 
 
 def nodes_under(root: Node, kind: type[Kind]) -> list[Kind]:

@@ -48,6 +48,7 @@ def running_engine(
     """Hold a ShowBase with one window, or one offscreen buffer."""
     if sys.platform == "linux" and not (offscreen or os.environ.get("DISPLAY")):  # Panda3D would try someone's :0.
         raise NoDisplayError("no window can be opened: there is no display")
+    os.environ.setdefault("ALSOFT_LOGLEVEL", "0")  # With no sound card, OpenAL has much to say.
     cache = Filename.from_os_specific(str(user_cache_path("liveline") / "models"))
     settings = [_SETTINGS, f"win-size {size[0]} {size[1]}", f"model-cache-dir {cache}"]
     settings += ["audio-library-name null"] * offscreen + [_PACED_BY_HEADSET] * with_headset

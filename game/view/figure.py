@@ -1,6 +1,7 @@
 """The arms, with their tools and what they hold."""
 
 import math
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -71,7 +72,7 @@ class Movables:
         by_name = defaultdict(list)
         for part in parts:
             by_name[part.name].append(part)
-        wanted = {name: [_fingerprint(part) for part in group] for name, group in by_name.items()}
+        wanted = {name: fingerprint(group) for name, group in by_name.items()}
         for name in [name for name in self.nodes if wanted.get(name) != self._shown[name]]:
             self.nodes.pop(name).remove_node()
         for name in wanted.keys() - self.nodes.keys():
@@ -88,6 +89,6 @@ def finger_looks(looks: Sequence[Look], opening: float) -> list[Look]:
     return [Look("gripper-finger", at @ pose(rpy=(0, 0, turn)) @ out) for at in grippers for turn in (0, math.pi)]
 
 
-def _fingerprint(part: Part) -> list[bytes]:
-    ends = [end for piece in part.pieces for end in piece.shape.axis()[:2]]
-    return [array.tobytes() for array in (*ends, *(look.pose for look in part.looks))]
+def fingerprint(parts: Sequence[Part]) -> bytes:
+    """Parts with the same fingerprint look the same."""
+    return pickle.dumps(parts)

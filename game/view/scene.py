@@ -52,7 +52,7 @@ class Scene:
     def pose(
         self, snapshot: Snapshot, with_zone: bool = False, operator: Operator | None = None, with_mark: bool = False
     ) -> None:
-        if snapshot.site.scenario is not self.snapshot.site.scenario:
+        if snapshot.site.scenario is not self.snapshot.site.scenario and not self.stage.refit(snapshot.site):
             self._build(snapshot.site)
         self.snapshot, self.hazards = snapshot, self._recent.update(snapshot)
         self.frames = self.stage.pose(snapshot)

@@ -19,7 +19,7 @@ from game.scenario.shapes import capsule
 from game.view import theme
 from game.view.backdrop import add_backdrop, ground_level
 from game.view.convert import Node, polylines
-from game.view.figure import Figure, Movables
+from game.view.figure import Figure, Movables, fingerprint
 from game.view.library import Library
 from game.view.shading import CASTS_SHADOW, switch_lighting_off, tint
 
@@ -28,6 +28,8 @@ BARE_CELL = 20.0
 """Installed parts within one cube are drawn in one call. Those with no model have no distant version to switch to."""
 SMALLEST_SHADOW = 0.28
 HALO = 0.004
+SHIFT = 1.0
+"""Metres that a part may move before the cells, and the shadows on the ground, are made anew."""
 REPLAY_PAUSE, REPLAY_SPEED = 2.5, 2.0
 
 
@@ -35,8 +37,11 @@ class Stage:
     def __init__(self, world: Node, library: Library, site: Worksite) -> None:
         self._world, self._library = world, library
         inventory = site.scenario.inventory
-        self._installed = {part.name: part for part in inventory.parts}
-        self._add_scenery(inventory.parts)
+        self._first, self._centres = site, _centres(site)
+        self._cells: dict[bytes, Node] = {}
+        self._wires = world.attach_new_node("wires")
+        self._halos: dict[str, Node] = {}
+        self._install(inventory.parts)
         standing = [*inventory.parts, *inventory.platform]
         large = [
             part
@@ -51,10 +56,21 @@ class Stage:
         tint(self.ghost.root, library.shading, theme.GHOST, 0.55)
         self._movables = Movables(world, library)
         self._tethers = world.attach_new_node("held leads")
-        self._halos: dict[str, Node] = {}
         self._site: Worksite | None = None
         self._lit: dict[Node, tuple[str, float]] = {}
         self._previewed: tuple[object, float] = None, 0.0
+
+    def refit(self, site: Worksite) -> bool:
+        """Take a scenario in which things have only shifted, as a vision feed shifts them. False if it is not one."""
+        centres, arms = (
+            _centres(site),
+            [[(arm.name, arm.model.name) for arm in each.arms] for each in (site, self._first)],
+        )
+        if arms[0] != arms[1] or centres.shape != self._centres.shape or abs(centres - self._centres).max() > SHIFT:
+            return False
+        self._install(site.scenario.inventory.parts)
+        self._site = None
+        return True
 
     def pose(self, snapshot: Snapshot) -> Floats:
         """Draw a snapshot, and return each arm's frames in the world."""
@@ -92,20 +108,28 @@ class Stage:
                 tint(node, self._library.shading, *look)
         self._lit = wanted
 
-    def _add_scenery(self, parts: list[Part]) -> None:
-        cells = defaultdict(list)
-        for part in parts:
-            centre = np.mean([piece.shape.axis()[:2] for piece in part.pieces], axis=(0, 1))
+    def _install(self, parts: list[Part]) -> None:
+        """Build the cells that differ from those which are there."""
+        self._installed, cells = {part.name: part for part in parts}, defaultdict(list)
+        for part, centre in zip(parts, self._centres, strict=False):
             cells[bool(part.looks), *np.rint(centre / (CELL if part.looks else BARE_CELL))].append(part)
-        for group in cells.values():
-            looks = [look for part in group for look in part.looks]
-            self._library.model(looks, bare_surfaces(group)).reparent_to(self._world)
+        groups = {fingerprint(group): group for group in cells.values()}
+        for key in self._cells.keys() - groups.keys():
+            self._cells.pop(key).remove_node()
+        for key in groups.keys() - self._cells.keys():
+            looks = [look for part in groups[key] for look in part.looks]
+            self._cells[key] = self._library.model(looks, bare_surfaces(groups[key]))
+            self._cells[key].reparent_to(self._world)
+        for halo in self._halos.values():
+            halo.detach_node()
+        self._halos.clear()
+        self._wires.get_children().detach()
         # From afar a wire is thinner than a pixel, and would break up without a line along its axis.
         wires = [piece.shape.axis()[:2] for part in parts for piece in part.pieces if piece.finish is Finish.ALUMINIUM]
         if wires:
             axes = polylines(np.array(wires), (*self._library.shading.unlit(rgb(theme.STALE)), 1))
             switch_lighting_off(axes)
-            axes.reparent_to(self._world)
+            axes.reparent_to(self._wires)
 
     def _nodes_of(self, name: str) -> list[Node]:
         if name in self._movables.nodes:
@@ -135,3 +159,9 @@ class Stage:
             arm.show() if shown else arm.hide()
         if apart.any():
             self.ghost.pose(snapshot.site.geometry.frames(q[None])[0], snapshot.openings)
+
+
+def _centres(site: Worksite) -> Floats:
+    """Of the installed parts, then of the arms' bases."""
+    ends = ([piece.shape.axis()[:2] for piece in part.pieces] for part in site.scenario.inventory.parts)
+    return np.array([*(np.mean(each, axis=(0, 1)) for each in ends), *(arm.world_T_base[:3, 3] for arm in site.arms)])

@@ -1,4 +1,4 @@
-# Two arms that face a live wire. The operator's place is 0.75 m behind them and 0.95 m up, looking along +X.
+# Two arms that face a live wire. The operator's place is 0.9 m behind them and 1 m up, looking along +X.
 format: 1
 rules: cn-10kv
 arms:

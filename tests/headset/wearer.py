@@ -100,6 +100,12 @@ class Wearer:
             limb.at = limb.at + np.divide(by, count)
             self.show(2)
 
+    def take_hold(self, hand, arm):
+        """On a busy machine a frame can be so late that the clutch drops out, and has to be taken again."""
+        while not self.ask(f"snapshot.feedback[{arm}].engaged"):
+            self.set(hand, grip=0.0)
+            self.set(hand, grip=1.0)
+
     def rest(self):
         self.user.settle(0.3)
         self.wait("not snapshot.moving")

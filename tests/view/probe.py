@@ -15,13 +15,18 @@ import numpy as np
 
 import game.cli
 from benchmarks.frames import draw_calls
+from game.control import commands
 from game.control.core import Core
 from game.control.simulated import SimulatedArms
 from game.control.warm_up import warm_up
+from game.modelling.materials import Material
+from game.modelling.shapes import shape_surface
 from game.safety.worksite import Worksite
+from game.scenario.shapes import capsule
 from game.ur.limits import Limits
 from game.view import canvas, window
 from game.view.engine import running_engine
+from game.view.shading import switch_lighting_off
 
 answers, questions = sys.stdout, queue.SimpleQueue()
 names = {"np": np, "read": lambda node: words(node), "draw_calls": draw_calls}
@@ -77,6 +82,13 @@ def words(node):
     return [line for path in node.find_all_matches("**/=words") for line in json.loads(path.get_tag("words"))]
 
 
+def add_marker(scene, at, colour):
+    ball = scene.library.node([shape_surface(capsule(at, at, 0.025), Material("marker", "#ffffff"))])
+    ball.set_color(*scene.shading.unlit(np.divide(colour, 255)), 1, 2)
+    switch_lighting_off(ball)
+    ball.reparent_to(scene.root)
+
+
 def tagged_node(self, node=canvas.Canvas.node):
     result = node(self)
     result.set_tag("words", json.dumps([text[0] for text in self._texts]))
@@ -112,6 +124,7 @@ def listen():
 
 def main():
     sys.stdout = sys.stderr
+    names.update(add_marker=add_marker, commands=commands, time=time)
     window.Frame.__init__, canvas.Canvas.node = answering, tagged_node
     threading.Thread(target=listen, daemon=True).start()
     if sys.argv[1:2] == ["real"]:

@@ -12,9 +12,11 @@ import pytest
 import yaml
 
 from tests.conftest import missing
+from tests.view.films import write_film
 from tests.view.user import User
 
 WIRES = Path(__file__).with_name("wires.yaml")
+BENCH = Path(__file__).parents[1] / "headset" / "bench.yaml"
 YELLOW, RED, ALARM, GHOST, PEN = (255, 214, 10), (255, 50, 38), (215, 38, 30), (111, 211, 255), (224, 33, 138)
 
 
@@ -157,6 +159,58 @@ def test_a_slider_stops_short_of_a_wire_until_the_guard_is_off_and_two_phases_ra
     assert pixels_of(YELLOW, user.screen()) <= pixels_of(YELLOW, calm)
 
 
+def test_the_tool_is_dragged_by_its_ring_and_the_guard_holds_it_back_with_beeps(display, tmp_path):
+    (tmp_path / "openal.ini").write_text(
+        f"[general]\nchannels=mono\nsample-type=int16\n[wave]\nfile={tmp_path}/heard.wav"
+    )
+    variables = {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "openal.ini")}
+    with User(display, tmp_path, "open", BENCH, **variables) as user:
+        user.press("3")
+        tip = "snapshot.site.tip_pose(1, snapshot.q)[:3, 3]"
+        before, (x, y) = np.array(user.ask(tip)), user.ask(f"desktop.rig.pixel_of({tip})")
+        user.point(x, y)
+        user.xdotool("mousedown", 1)
+        user.wait("snapshot.feedback[1].engaged")
+        user.point(x + 15, y + 15)
+        user.wait(f"np.allclose(desktop.rig.pixel_of({tip}), ({x + 15}, {y + 15}), atol=1) and not snapshot.moving")
+        assert user.ask(tip)[2] == pytest.approx(before[2], abs=1e-3)
+        assert loudest(tmp_path) < 10
+        user.point(x, y - 110)
+        user.wait_to_read("The right arm is held back")
+        user.wait("snapshot.feedback[1].closeness > 0.8")
+        user.settle(0.5)
+        assert loudest(tmp_path) > 3000 and not user.ask("snapshot.hazards")
+        user.xdotool("mouseup", 1)
+        user.wait("not snapshot.feedback[1].engaged and not snapshot.moving")
+
+
+def loudest(folder):
+    return np.abs(np.fromfile(folder / "heard.wav", "<i2", offset=100).astype(int)).max(initial=0)
+
+
+def test_a_saved_scenario_is_loaded_again_and_a_real_camera_is_shown_upright(start, tmp_path):
+    scenario, film = tmp_path / "site.yaml", write_film(tmp_path / "film.mp4", [PEN] * 2)
+    scenario.write_text(WIRES.read_text())
+    with start("open", scenario, "--camera", film) as user:
+        user.press("Tab", "l")
+        user.wait("time.monotonic() - screen.camera.picture.arrived > 1")
+        corner = np.asarray(user.screen())[:, 1100]
+        assert corner[95].max() < 8 and corner[300] == pytest.approx(0.45 * np.array(PEN), abs=6)
+        scenario.write_text(WIRES.read_text().replace("radius: 0.008", "radius: thin"))
+        user.wait_to_read("The site stays as it was")
+        for text in (
+            WIRES.read_text().replace("0.65, 0.45, 0.2", "0.65, 0.2, 0.2"),
+            WIRES.with_name("dead.yaml").read_text(),
+        ):
+            before, old = user.screen().crop((320, 46, 940, 400)), user.ask("id(snapshot.site.scenario)")
+            scenario.write_text(text)
+            user.wait(f"id(snapshot.site.scenario) != {old}")
+            assert changed(before, user.screen().crop((320, 46, 940, 400))) > 0.003
+        user.press("n")
+        user.wait_to_read("Bookmarked")
+    assert len(list(tmp_path.glob("runs/*/run.mcap"))) == 3
+
+
 def test_waypoints_are_taught_edited_saved_played_and_loaded_again(start, tmp_path):
     with start("open", WIRES) as user:
         at_start = user.joints()
@@ -280,8 +334,9 @@ def liveline(*arguments, folder, display=None):
 
 def test_the_window_closes_cleanly_after_its_seconds(display, tmp_path):
     result = liveline("open", WIRES, "--seconds", 0.2, folder=tmp_path, display=display)
-    assert (result.returncode, result.stdout) == (0, "")
-    assert "Traceback" not in result.stderr and not list(tmp_path.iterdir())
+    (recording,) = [path.relative_to(tmp_path) for path in tmp_path.rglob("*") if path.is_file()]
+    assert (result.returncode, result.stdout) == (0, f"Recorded in {recording}\n")
+    assert "Traceback" not in result.stderr
 
 
 def test_a_missing_scenario_is_one_message(display, tmp_path):
@@ -295,4 +350,4 @@ def test_with_no_display_it_says_so_and_runs_the_job(tmp_path):
     result = liveline("open", WIRES, folder=tmp_path)
     assert result.returncode == 0, result.stderr
     assert "no display" in result.stderr
-    assert list(tmp_path.glob("*/report.html"))
+    assert list(tmp_path.rglob("report.html"))

@@ -40,7 +40,7 @@ class User:
     def __exit__(self, *_):
         self.process.kill()
         self.process.communicate()
-        self.xdotool("keyup", "y", "h", "e")  # A failed test must not leave the next one a held key.
+        self.xdotool("keyup", "y", "h", "e", "mouseup", 1)  # A failed test must not leave the next one a held key.
 
     def ask(self, expression):
         print(expression, file=self.process.stdin, flush=True)
