@@ -52,33 +52,31 @@ def sphere_arm():
         for end, other in ((pair.first, pair.second), (pair.second, pair.first))
     }
     never = {
-        sphere: frozenset(link for link in range(7) if (k, link) not in judged) for k, (_, sphere) in enumerate(spheres)
+        sphere: tuple(link for link in range(7) if (k, link) not in judged) for k, (_, sphere) in enumerate(spheres)
     }
     return ArmType(ur5, tuple(tuple(s for frame, s in spheres if frame == link) for link in range(7)), never)
 
 
-def _objects(scene):
+def _objects(scene, boxed):
+    """As in VAMP's own benchmark, a cylinder is the capsule around it or, in the `boxed` problems, the box."""
     for thing in scene["world"]["collision_objects"]:
         place, shape = thing["primitive_poses"][0], thing["primitives"][0]
-        yield (
-            thing["id"],
-            shape["type"],
-            shape["dimensions"],
-            np.array(place["position"]),
-            Rotation.from_quat(place["orientation"]),
-        )
+        kind, size = shape["type"], shape["dimensions"]
+        if kind == "cylinder" and boxed:
+            kind, size = "box", [2 * size[1], 2 * size[1], size[0]]
+        yield thing["id"], kind, size, np.array(place["position"]), Rotation.from_quat(place["orientation"])
 
 
 def _part(name, kind, size, centre, rotation):
     if kind == "box":
         box = {"centre": centre.tolist(), "size": size, "rpy_deg": rotation.as_euler("xyz", degrees=True).tolist()}
         return {"name": name, "potential": "insulating", "box": box}
-    half = rotation.apply([0, 0, size[0] / 2])  # The capsule around the cylinder, which VAMP plans with too.
+    half = rotation.apply([0, 0, size[0] / 2])
     return bar(name, "insulating", centre - half, centre + half, size[1])
 
 
-def _problem(scene, request):
-    objects, names = list(_objects(scene)), [f"{joint}_joint" for joint in JOINTS]
+def _problem(scene, request, boxed):
+    objects, names = list(_objects(scene, boxed)), [f"{joint}_joint" for joint in JOINTS]
     plain = make_site(
         [_part(*thing) for thing in objects], "contact-only", margin={"tracking": 0, "calibration": 0}
     ).scenario
@@ -95,8 +93,29 @@ def problems(every=1):
     with tarfile.open(DATA / "motionbenchmaker_ur5.tar.bz2") as archive:
         texts = {member.name: archive.extractfile(member).read() for member in archive if member.isfile()}
     for name in sorted(name for name in texts if "/scene" in name)[::every]:
-        problem = _problem(
-            *(yaml.load(texts[key], yaml.CSafeLoader) for key in (name, name.replace("/scene", "/request")))
-        )
+        scene, request = (yaml.load(texts[key], yaml.CSafeLoader) for key in (name, name.replace("/scene", "/request")))
+        problem = _problem(scene, request, boxed="/box_" in name)
         if not any(hazard_standing_at(problem.site, q) for q in (problem.start, problem.goal)):
             yield problem
+
+
+def vamp_planner(problem):
+    """Returns a function that plans and simplifies with VAMP's default settings, and returns the path."""
+    import vamp
+
+    robot, rrt_connect, settings, simplifying = vamp.configure_robot_and_planner_with_kwargs("ur5", "rrtc")
+    settings.max_samples = 10_000
+    scene, sampler = vamp.Environment(), robot.halton()
+    for _, kind, size, centre, rotation in problem.objects:
+        place = centre.tolist(), rotation.as_euler("xyz").tolist()
+        if kind == "box":
+            scene.add_cuboid(vamp.Cuboid(*place, [length / 2 for length in size]))
+        else:
+            scene.add_capsule(vamp.Cylinder(*place, size[1], size[0]))
+    start, goals = problem.start.tolist(), [problem.goal.tolist()]
+
+    def plan():
+        found = rrt_connect(start, goals, scene, settings, sampler)
+        return robot.simplify(found.path, scene, simplifying, sampler).path if found.solved else None
+
+    return plan

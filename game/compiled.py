@@ -15,6 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 any_int = cast(Callable[[int], int], np.int64)
 """Wraps a constant that one kernel passes to another, or numba would compile a second copy for that value."""
+unsigned = cast(Callable[[int], int], np.uint64)
+"""Wraps an index that is never negative, which spares the check for one that counts from the end."""
 
 _FLOORS = ("kinematics", "safety", "planning")
 

@@ -13,7 +13,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from game.arrays import Bools, Floats, Ints
-from game.compiled import any_int, compiled, inlined, internal
+from game.compiled import any_int, compiled, inlined, internal, unsigned
 from game.kinematics.forward_kernel import Row, matrix_row, past_joint, sin_cos
 from game.safety.gap_kernel import FAR, Column, box_gap, box_gap_at_least, capsule_gap, column
 from game.safety.lanes_kernel import WIDTH, Lanes, Singles, below, least, load, store
@@ -87,7 +87,7 @@ def _put_row(lanes: Singles, at: int, row: Row) -> None:
 @inlined
 def _node(judge: Judge, node: int) -> Column:
     """Return a node's capsule, placing it only once it is asked for."""
-    shapes, frames, lanes, k, at = judge.groups.shapes, judge.groups.frames, judge.lanes, np.uint64(node), 8 * node
+    shapes, frames, lanes, k, at = judge.groups.shapes, judge.groups.frames, judge.lanes, unsigned(node), 8 * node
     if not judge.placed[k]:
         from_row, to_row = 8 * len(shapes) + 12 * frames[k, 0], 8 * len(shapes) + 12 * frames[k, 1]
         for axis in range(3):
@@ -242,8 +242,8 @@ def _gap(judge: Judge, node: int, target: int, enough: float) -> Lanes:
     if installed < 0:
         return capsule_gap(one, _node(judge, target))[0]
     if installed < groups.capsules.shape[1]:
-        return capsule_gap(one, column(groups.capsules, np.uint64(installed)))[0]
-    box = np.uint64(installed - groups.capsules.shape[1])
+        return capsule_gap(one, column(groups.capsules, unsigned(installed)))[0]
+    box = unsigned(installed - groups.capsules.shape[1])
     gap = box_gap_at_least(one, groups.boxes, box)
     if node < len(judge.floors) and below(gap, enough) and below(one[6], 1e11):
         return box_gap(one, groups.boxes, box)[0]

@@ -78,7 +78,7 @@ def _nearest(weighted: Singles, count: int, weights: Floats, q: Floats) -> int:
         first += 6
     while weights[last - 1] == 0:
         last -= 6
-    nearest, best = 0, np.float32(_CUT_OFF)
+    nearest, best = 0, _CUT_OFF
     for run in range((count + WIDTH - 1) // WIDTH):
         squared = load(weighted, run * len(q) + first) * 0
         for joint in range(first, last):

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from game.arrays import Floats, Ints
+from game.kinematics.arm import ArmModel
 from game.safety.gap_kernel import FAR
 from game.safety.measuring import box_table, capsule_gaps, capsule_table
 from game.safety.scene_kernel import Scene, all_gaps, frames_and_limbs
@@ -41,7 +43,9 @@ class Geometry:
         for index, (limb, shape) in enumerate(zip(limbs, self._limb_shapes, strict=True)):
             if limb.arm is not None:
                 ends = [shape.end] if limb.tethered else [shape.start, shape.end]
-                *levers, reach = np.max([_levers(arms[limb.arm].model.chain, limb.frame, end) for end in ends], axis=0)
+                *levers, reach = map(
+                    max, zip(*(_levers(arms[limb.arm].model, limb.frame, *end.tolist()) for end in ends), strict=True)
+                )
                 self.levers[index, 6 * limb.arm : 6 * limb.arm + 6] = levers
                 self._reach[index] = FAR if limb.tethered else reach + shape.radius
 
@@ -115,13 +119,14 @@ class Geometry:
         return int(capsules.max(initial=-1)) + 1, int(boxes.max(initial=-1)) + 1
 
 
-def _levers(chain: Floats, frame: int, point: Floats) -> list[float]:
+@lru_cache(maxsize=4096)
+def _levers(model: ArmModel, frame: int, *point: float) -> tuple[float, ...]:
     """Bound a point's distance from each of the six joint axes, and last from the base, whatever the joints do.
 
     Working inwards, the places that the point can take lie in a cylinder about each axis, and in a ball about
     that cylinder's centre.
     """
-    levers = [0.0] * 7
+    levers, chain = [0.0] * 7, model.chain
     centre = np.append(point, 1.0)
     radial = axial = ball = 0.0
     for joint in range(frame, 0, -1):
@@ -133,4 +138,4 @@ def _levers(chain: Floats, frame: int, point: Floats) -> list[float]:
         centre = np.array([0.0, 0.0, z, 1.0])
         levers[joint - 1] = radial
     levers[6] = math.hypot(*(chain[0] @ centre)[:3]) + ball
-    return levers
+    return tuple(levers)

@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 
 WIDTH = 16
 Lanes = float
-Singles = NDArray[np.float32]
+Singles = NDArray[Any]
+"""An array of float32. It passes for `Floats`, since the kernels compile for either."""
 
 _VECTOR, _INDICES = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 LanesType: Any = type("LanesType", (types.Type,), {"__module__": __name__})

@@ -10,8 +10,8 @@ from game.scenario.shapes import Box, Capsule, Shape
 
 
 def capsule_table(capsules: Sequence[Capsule]) -> Floats:
-    starts = np.reshape([shape.start for shape in capsules], (-1, 3))
-    along = np.reshape([shape.end for shape in capsules], (-1, 3)) - starts
+    starts = np.array([shape.start for shape in capsules]).reshape(-1, 3)
+    along = np.array([shape.end for shape in capsules]).reshape(-1, 3) - starts
     squared = np.square(along).sum(axis=1)
     reciprocal = np.divide(1.0, squared, out=np.zeros(len(squared)), where=squared > 1e-24)
     return np.ascontiguousarray(np.vstack([starts.T, along.T, reciprocal, [shape.radius for shape in capsules]]))

@@ -89,8 +89,9 @@ class Circuit:
         """Pairs of installed parts that touch, where the first holds floating metal."""
         near = [(one, other, gap) for one, other, gap in near if solids[other].is_metal]
         self._join_robot()
-        joints = [(solids[one].conductor, solids[other]) for one, other, gap in near if gap <= JOINED]
-        for conductor, solid in sorted(joints, key=lambda joint: joint[1].declared is Potential.LIVE):
+        touches = ((solids[one].conductor, solids[other]) for one, other, gap in near if gap <= JOINED)
+        joints = {(conductor, solid.conductor): solid for conductor, solid in touches if conductor != solid.conductor}
+        for (conductor, _), solid in sorted(joints.items(), key=lambda joint: joint[1].declared is Potential.LIVE):
             if solid.declared is Potential.LIVE:
                 # The shape around an unknown obstacle may overlap metal that has a potential of its own.
                 self._nets.join(conductor, solid.conductor)

@@ -1,5 +1,6 @@
 """The gap that each limb must keep from each solid. Hazards, proofs and plans all read these tables."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 
@@ -32,7 +33,6 @@ class Requirements:
         self._role = np.array([solid.role.value for solid in self._solids])
         self._arm = np.array([-1 if solid.arm is None else solid.arm for solid in self._solids])
         self._moves = np.array([solid.moves for solid in self._solids])
-        self._part = np.unique([solid.part for solid in self._solids], return_inverse=True)
         rules = scenario.rules
         judged = self._judged_pairs()
         self.margins = self._margins()
@@ -49,16 +49,18 @@ class Requirements:
         self.watched = np.maximum(self.touch, electrical)
         """Like `floors`, and also the permitted touches."""
 
-    def _is(self, *roles: Role) -> Bools:
-        return np.isin(self._role, [role.value for role in roles])
+    def _is(self, role: Role) -> Bools:
+        return np.equal(self._role, role.value)
 
     def _named(self, *parts: str) -> Bools:
-        names, indices = self._part
-        return np.isin(indices, np.flatnonzero(np.isin(names, parts)))
+        return np.array([solid.part in parts for solid in self._solids])
 
     def _pairs(self, one: Bools, other: Bools) -> Bools:
         """Mark every pair with a member in each set, whichever of the two is the limb that is measured from."""
-        return (one[: self._count, None] & other) | (other[: self._count, None] & one)
+        pairs = np.zeros((self._count, len(one)), bool)
+        pairs[one[: self._count]] = other
+        pairs[other[: self._count]] |= one
+        return pairs
 
     def _judged_pairs(self) -> Bools:
         everything = np.ones(len(self._solids), bool)
@@ -87,26 +89,23 @@ class Requirements:
         rigid = np.array([not solid.tethered for solid in solids])
         frame = np.array([solid.frame for solid in solids])
         carried = np.array([solid.standing is Standing.HELD for solid in solids])
+        apart = np.zeros((FLANGE + 1, len(solids)), bool)
+        for k, limb in enumerate(solids[: self._count]):
+            if limb.arm is not None:
+                apart[self._scenario.arms[limb.arm].type.never_touches.get(limb.shape, []), k] = True
         for index, arm in enumerate(self._scenario.arms):
             own = (self._arm == index) & rigid
             links = own & ~carried
             for link in range(FLANGE + 1):
-                apart = np.array(
-                    [
-                        link in np.atleast_1d(arm.type.never_touches.get(solid.shape, ()))
-                        for solid in solids[: self._count]
-                    ]
-                    + [False] * (len(solids) - self._count)
-                )
-                attached |= self._pairs(links & (apart | (frame == link - 1)), links & (frame == link))
+                attached |= self._pairs(links & (apart[link] | (frame == link - 1)), links & (frame == link))
             attached |= self._pairs(own, own) & (frame[: self._count, None] == frame)
             # An item held by the bare flange sits against the wrist.
             attached |= self._pairs(own & carried & (not arm.has_coupler), own & (frame == FLANGE - 1))
             attached |= self._pairs((self._arm == index) & ~rigid, own & (frame == FLANGE) & ~self._is(Role.ROD))
-        for lead in self._scenario.inventory.leads:
-            anchors = [other for one, other in self._circuit.touching if one == lead.name]
-            free = np.array([solid.tethered or solid.standing is Standing.LOOSE for solid in solids])
-            attached |= self._pairs(self._named(lead.name) & free, self._named(lead.name, *anchors))
+        free = np.array([solid.tethered or solid.standing is Standing.LOOSE for solid in solids])
+        for lead in {solids[k].part for k in np.flatnonzero(free)}:
+            anchors = [other for one, other in self._circuit.touching if one == lead]
+            attached |= self._pairs(self._named(lead) & free, self._named(lead, *anchors))
         return attached
 
     def _by_potentials(self, to_earth: float, to_phase: float) -> Floats:
@@ -180,4 +179,4 @@ def _stays_at_base(scenario: Scenario, solid: Solid) -> bool:
     if solid.frame != 2 or solid.arm is None or not isinstance(solid.shape, Capsule):
         return solid.frame < 2
     shoulder_x = -scenario.arms[solid.arm].model.dh[1, 1]
-    return all(np.allclose(end[:2], (shoulder_x, 0)) for end in (solid.shape.start, solid.shape.end))
+    return all(math.dist(end[:2], (shoulder_x, 0)) < 1e-6 for end in (solid.shape.start, solid.shape.end))

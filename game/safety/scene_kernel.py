@@ -121,7 +121,29 @@ def least_gaps(scene: Scene, limbs: Ints, floors: Floats, q: Floats) -> Floats:
         for limb in limbs:
             measure(scene, posed, limb, any_int(0), any_int(0), scene.capsules.shape[1], scene.boxes.shape[1])
             least[row] = min(least[row], least_excess(posed.gaps, floors[limb], len(floors), len(posed.gaps)))
+        if least[row] > FAR / 2:
+            least[row] = np.inf
     return least
+
+
+@compiled
+def least_gap(
+    chains: Floats,
+    limb_frames: Ints,
+    limb_shapes: Floats,
+    arm_limbs: Ints,
+    capsules: Floats,
+    boxes: Floats,
+    limbs: Ints,
+    floors: Floats,
+    q: Floats,
+) -> float:
+    """`least_gaps` for one row, or NaN if that is not finite. Plain arrays pass from Python faster than a `Scene`."""
+    for angle in q:
+        if not np.isfinite(angle):
+            return np.nan
+    scene = Scene(chains, limb_frames, limb_shapes, arm_limbs, capsules, boxes)
+    return float(least_gaps(scene, limbs, floors, q.reshape((1, len(q))))[0])
 
 
 @compiled

@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import isnan
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.arrays import Floats, Ints, finite
+from game.arrays import Floats, Ints, as_floats, finite
 from game.errors import InputError
 from game.kinematics.arm import ArmModel
 from game.safety.covers import apply_covers
-from game.safety.gap_kernel import FAR
 from game.safety.geometry import IGNORED, Geometry
 from game.safety.potentials import Circuit, Permit
 from game.safety.requirements import Requirements
-from game.safety.scene_kernel import least_gaps
+from game.safety.scene_kernel import least_gap, least_gaps
 from game.safety.solids import build_solids
 from game.safety.sweep_kernel import Checks
 from game.scenario.layout import flange_T_tip, lay_out
@@ -43,6 +44,7 @@ class Worksite:
         self.circuit = Circuit(scenario, self.state, self.solids, self.permits)
         self.requirements = Requirements(scenario, self.geometry, self.circuit, self.permits)
         self.joint_limits = np.concatenate([arm.model.joint_limits for arm in self.arms])
+        self._joint_shape = (len(self.joint_limits),)
 
     @classmethod
     def load(cls, name: str | Path, rules: str | Path | None = None) -> "Worksite":
@@ -77,18 +79,21 @@ class Worksite:
 
         It is negative for an overlap, and infinite with no parts. Rows of joints give an array.
         """
-        angles = self.joints(q, batch=True)
-        least = self._least(self.gap_floors, angles.reshape(-1, angles.shape[-1]))
-        return float(least[0]) if angles.ndim == 1 else least
+        angles = as_floats(q, "joint angles")
+        if angles.shape == self._joint_shape and not isnan(gap := least_gap(*self._gap_tables, angles)):
+            return gap
+        return self._least(self.gap_floors, self.joints(angles, batch=True))
 
     def clearance(self, q: Floats) -> Floats:
         """For rows of joints, return by how much the tightest gap to an installed part exceeds what is required."""
         return self._least(self.requirements.floors, q)
 
     def _least(self, floors: Floats, q: Floats) -> Floats:
-        least = least_gaps(self.geometry.scene, self.arm_limbs, floors, q) if len(q) else np.empty(0)
-        least[least > FAR / 2] = np.inf
-        return least
+        return least_gaps(self.geometry.scene, self.arm_limbs, floors, q) if len(q) else np.empty(0)
+
+    @cached_property
+    def _gap_tables(self) -> tuple[Any, ...]:
+        return *self.geometry.scene, self.arm_limbs, self.gap_floors
 
     def flange_T_tip(self, arm: int) -> Floats:
         return flange_T_tip(self.scenario, self.state, arm)
