@@ -37,10 +37,11 @@ class Monado:
     shown_fields = ((-_across, _across, -_across * 70 / 65, _across * 70 / 65),) * 2
     """The compositor resamples each eye onto its own field of view: 85° across a screen of 65 by 70 mm."""
 
-    def __init__(self, display):
+    def __init__(self, display, percent=50):
+        """`percent` is the eyes' resolution, of 960 by 1080."""
         if not (PREFIX / "complete").exists():
             missing(f"Monado is not in {PREFIX}: run .ci/install-monado, or set MONADO_PREFIX")
-        self.display, self._stack = display, ExitStack()
+        self.display, self._percent, self._stack = display, percent, ExitStack()
 
     def __enter__(self):
         with self._stack as stack:
@@ -75,8 +76,18 @@ class Monado:
         self._relay.stdin.flush()
 
     def eyes(self, user):
+        self._resize(user, 2 * EYE[0], EYE[1])
+        user.settle(0.5)
         both = np.asarray(ImageGrab.grab((0, 0, 2 * EYE[0], EYE[1]), xdisplay=self.display).convert("RGB"))
+        self.idle(user)
         return np.hsplit(both, 2)
+
+    def idle(self, user):
+        """At its full size the compositor takes a whole core."""
+        self._resize(user, 32, 18)
+
+    def _resize(self, user, width, height):
+        user.xdotool("search", "--sync", "--name", "Monado", "windowsize", "--sync", width, height)
 
     def end(self, user):
         self._service.kill()
@@ -97,6 +108,7 @@ class Monado:
             "XDG_CONFIG_HOME": folder,
             "XR_RUNTIME_JSON": str(PREFIX / "usr/share/openxr/1/openxr_monado.json"),
             "VK_DRIVER_FILES": str(next(PREFIX.glob("usr/share/vulkan/icd.d/lvp*"))),
+            "LP_NUM_THREADS": "0",
             "VK_LOADER_LAYERS_DISABLE": "~implicit~",
         }
         service = {
@@ -105,7 +117,8 @@ class Monado:
             "XRT_NO_STDIN": "1",
             "XRT_COMPOSITOR_COMPUTE": "0",
             "XRT_COMPOSITOR_FORCE_XCB": "1",
-            "XRT_COMPOSITOR_SCALE_PERCENTAGE": "50",
+            "XRT_COMPOSITOR_SCALE_PERCENTAGE": str(self._percent),
+            "U_PACING_APP_IMMEDIATE_WAIT_FRAME_RETURN": "1",
         }
         log = Path(folder, "log")
         environment = {**os.environ, **self.variables, **service}

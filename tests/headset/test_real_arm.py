@@ -47,7 +47,7 @@ def carry_towards(wearer, goal):
 @pytest.mark.xdist_group("real_time")
 def test_an_arrester_is_picked_up_with_only_head_hands_and_buttons(display, tmp_path):
     start = ",".join(map(str, load_scenario(STAND).start))
-    with Monado(display) as runtime:
+    with Monado(display, percent=12) as runtime:
         command = [*runtime.inside, *LIVELINE, "emulate", "--host", HOST, "--start", start]
         assert runtime.run(*command, stdout=subprocess.PIPE).stdout.readline() == b"ready\n"
         with wearing(runtime, tmp_path, "connect", STAND, "--arm", f"right={HOST}", "--command", "--headset") as wearer:

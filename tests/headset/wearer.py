@@ -21,7 +21,7 @@ class StandInSteamVR:
     name, probe, launcher, shown_fields = "openvr", "tests.headset.steamvr", (), FIELDS
 
     def __init__(self, display):
-        self.display, self.variables, self.make, self.worn = display, {}, "knuckles", True
+        self.display, self.variables, self.make, self.worn = display, {"LP_NUM_THREADS": "0"}, "knuckles", True
 
     def __enter__(self):
         return self
@@ -45,6 +45,9 @@ class StandInSteamVR:
             for text, (width, height) in read
         ]
 
+    def idle(self, user):
+        pass
+
     def end(self, user):
         user.ask("steamvr.events.append('Quit')")
 
@@ -67,6 +70,7 @@ def wearing(runtime, folder, *arguments):
     options = {"launcher": runtime.launcher, "probe": runtime.probe, "corner": (1000, 0), **runtime.variables}
     with User(runtime.display, folder, *arguments, **options) as user:
         user.xdotool("windowsize", user.window, 330, 200)  # The mirror would take most of a software renderer's time.
+        runtime.idle(user)
         wearer = Wearer(runtime, user, body)
         wearer.show()
         user.wait("screen.operator")
