@@ -147,7 +147,7 @@ def _time_of(seen: Tick | Exchange) -> float:
 
 
 def _peak() -> str:
-    return f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB"
+    return f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB"
 
 
 def main() -> None:

@@ -84,9 +84,15 @@ class Columns:
 
     def _body(self) -> Generator[Line]:
         for number, line in _lines(self.path):
-            is_blank_or_comment = line.lstrip(f' \t"{self._separator}')[:1] in "#"
-            if number > self.header_line and line != self._header and not is_blank_or_comment:
+            if number > self.header_line and line != self._header and not self._is_no_row(line):
                 yield number, line
+
+    def _is_no_row(self, line: str) -> bool:
+        """Tell a blank line or a comment. A row may also begin with #, as a spreadsheet's errors do."""
+        text = line.lstrip(f' \t"{self._separator}')
+        if text[:1] != "#":
+            return not text
+        return text[1:2].isspace() or len(_cells(line, self._separator)) < len(self.names) - 1
 
     def _rows(self) -> Generator[Line]:
         """Yield each row with one separator between cells, and with decimal points."""
@@ -133,6 +139,8 @@ def _lines(path: Path) -> Generator[Line]:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), start=1):
                 if len(line) == LONGEST_LINE:
                     raise InputError(f"{path}, line {number}: is longer than the limit of {LONGEST_LINE:,} characters")
-                yield number, line.strip(" \n\x1a")
+                text = line.strip(" \n\x1a")
+                is_one_cell = text[:1] == '"' == text[-1:] and text.count('"') == 2
+                yield number, text[1:-1] if is_one_cell else text
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None

@@ -97,16 +97,18 @@ class Container:
             elif opcode == Opcode.ATTACHMENT and (found := self._attachment_at(at)):
                 self.attachments[found[0]] = at
                 at = sound_until = following
-            elif opcode == Opcode.MESSAGE_INDEX and following <= self.size:
+            elif opcode == Opcode.MESSAGE_INDEX and length == 6 + int.from_bytes(self._read(at + 11, 4), "little"):
                 at = following
             elif (at := self._next_chunk(sound_until + 1)) is not None:
-                sound_until = at  # Only chunks and attachments have checksums, so no other length is trusted.
+                sound_until = at  # A length is trusted only if something else bears it out.
 
     def chunk_at(self, offset: int) -> bytes | None:
         """Return a chunk's records, or None if it is damaged or cut off."""
         if len(head := self._read(offset, _CHUNK.size)) < _CHUNK.size:
             return None
-        _, _, _, _, _, crc, _, packed_size = _CHUNK.unpack(head)
+        _, length, _, _, _, crc, _, packed_size = _CHUNK.unpack(head)
+        if _RECORD.size + length != _CHUNK.size + packed_size:
+            return None
         try:
             packed = self._read(offset + _CHUNK.size, min(packed_size, LARGEST_RECORD))
             if zstandard.frame_content_size(packed) > LARGEST_RECORD:

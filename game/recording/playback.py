@@ -53,7 +53,7 @@ class Playback:
         )
         instant = Instant(site, row[at.q])
         limits = [event.hazard for event in self.events_at(time) if event.hazard.kind is Kind.LIMIT]
-        measured = {
+        measured: dict[str, Any] = {
             "time": time,
             "site": site,
             "q": row[at.q],

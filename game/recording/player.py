@@ -30,7 +30,7 @@ class Player:
 
     def seek(self, time: float, passed: float = 0.0) -> None:
         """`passed` is how much was played to get here. What began in that time is still new."""
-        within = min(max(time, self._history.start), self._history.end)
+        within = float(min(max(time, self._history.start), self._history.end))
         self.snapshot: Snapshot = self.playback.snapshot(within, max(passed, NEW_FOR))
 
     def step(self, count: int) -> None:

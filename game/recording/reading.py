@@ -25,7 +25,7 @@ from game.recording.ros import NANOSECONDS, RECORD_HEAD
 from game.recording.topics import HEADING, OVERVIEW, Channel, Heading, RowLayout
 from game.safety.worksite import Worksite
 
-KEPT_BLOCKS = 128
+KEPT_BLOCKS = 80
 """Enough for the seconds that the plots show."""
 UNFINISHED = "The recording was not closed: its program was ended, the disk was full, or the file is cut off."
 
@@ -37,7 +37,7 @@ class Recording(History):
         self._gaps: list[Span] | None = None
         self._block = lru_cache(KEPT_BLOCKS)(self._read_block)
         self._scenario = lru_cache(4)(partial(scenario_from, attachment=self._attachment))
-        self._site = lru_cache(32)(partial(site_from, scenario_named=self._scenario))
+        self._site = lru_cache(6)(partial(site_from, scenario_named=self._scenario))
         stored = container.attachment(OVERVIEW) if container.read_index() else None
         self.overview = Overview(stored)
         if stored:
@@ -96,9 +96,9 @@ class Recording(History):
                 for channel, at, end in messages_in(block.records):
                     stamp = log_time(block.records, at)
                     writer.add_message(channel, stamp, block.records[at + RECORD_HEAD : end], stamp)
-                writer.flush()
+                writer.flush()  # type: ignore[no-untyped-call]
             attach(writer, self._started, OVERVIEW, self.overview.stored())
-            writer.finish()
+            writer.finish()  # type: ignore[no-untyped-call]
 
     def _read_heading(self) -> None:
         heading: Heading = rebuilt(Heading, json.loads(self._attachment(HEADING)))

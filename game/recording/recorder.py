@@ -71,6 +71,10 @@ class Recorder:
         as_json(data)  # What cannot be stored is the caller's error, and must not end the recording.
         self._later(self._scribe.mark, kind, dict(data))
 
+    def flush(self) -> None:
+        """Have what came so far written without waiting for the next turn. This does not wait either."""
+        self._later(self._scribe.flush)
+
     @property
     def alarm(self) -> str | None:
         if self._failure:

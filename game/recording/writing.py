@@ -124,13 +124,13 @@ class Scribe:
             if poses:
                 times, matrices = map(np.array, zip(*poses, strict=True))
                 self._write_series(TRACKED[name], POSE, times, pose_numbers(matrices))
-        self._writer.flush()
+        self._writer.flush()  # type: ignore[no-untyped-call]
         self._begin_chunk()
 
     def finish(self) -> None:
         self.flush()
         self._attach({OVERVIEW: self._overview.stored()})
-        self._writer.finish()
+        self._writer.finish()  # type: ignore[no-untyped-call]
 
     def _begin_chunk(self) -> None:
         self._times, self._rows, self._sites, self._messages = self._times[-1:], self._rows[-1:], self._sites[-1:], []

@@ -50,8 +50,11 @@ class Traces:
     @classmethod
     def of(cls, history: History, progress: Progress) -> "Traces":
         arms = len(history.scenario.arms)
+        joints = 6 * arms
         edges = np.linspace(history.start, max(history.end, history.start + 1e-3), BINS + 1)
-        traces = cls(edges, *(Envelope(columns) for columns in (6 * arms, 6 * arms, 6 * arms, arms, arms, 1)))
+        traces = cls(
+            edges, Envelope(joints), Envelope(joints), Envelope(joints), Envelope(arms), Envelope(arms), Envelope(1)
+        )
         # Between the rows of a sparse table, gaps are measured too.
         events = [np.linspace(e.time or 0.0, e.until or 0.0, _IN_AN_EVENT) for e in history.events[:_MOST_EVENTS]]
         between = np.unique(np.concatenate([edges, *events]))

@@ -120,5 +120,5 @@ def photographs(moments: Sequence[tuple[Snapshot, Floats]]) -> list[bytes]:
 def _pixels(base: ShowBase) -> Pixels:
     assert base.win is not None
     texture = base.win.get_screenshot()
-    rows = np.frombuffer(texture.get_ram_image_as("RGB"), np.uint8).reshape(texture.get_y_size(), -1, 3)
+    rows = np.asarray(texture.get_ram_image_as("RGB"), np.uint8).reshape(texture.get_y_size(), -1, 3)
     return np.ascontiguousarray(rows[::-1])

@@ -1,0 +1,3 @@
+from tests.recording.conftest import display, incident
+
+__all__ = ["display", "incident"]
