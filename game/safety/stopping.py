@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.arrays import Floats
 from game.kinematics.trajectory import Trajectory, standing
 from game.safety.events import Event, Hazard, Kind
 from game.safety.hazards import hazards_at
@@ -13,6 +14,8 @@ from game.safety.proof import SPARE
 from game.safety.stopping_kernel import first_unsafe_stop
 from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks
 from game.safety.worksite import Worksite
+
+_PATIENT, _HURRIED = 3_000_000, 4000
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,28 @@ def unsafe_stop(
     site: Worksite, trajectory: Trajectory, stopping: Stopping, checks: Checks | None = None
 ) -> Event | None:
     """Return a hazard that a stop could end in, with the time at which it would begin. None is the proof."""
-    curve, numbers = (trajectory.times, trajectory.coefficients), (stopping.wait, stopping.deceleration, stopping.skew)
-    time, q = first_unsafe_stop(site.geometry.scene, checks or site.checks, *curve, *numbers, SPARE)
+    time, q = _first_unproved(site, trajectory, stopping, checks or site.checks, _PATIENT)
     if time != CLEAR:
         unproved = Hazard(Kind.LIMIT, None, None, None, None, cause="a gap too tight for the proof to finish")
         hazards = (hazard for hazard in hazards_at(Instant(site, q), SPARE + 2 * TOLERANCE) if not hazard.permitted)
         return Event(time, next(hazards, unproved))
+    return _past_a_limit(site, trajectory, stopping)
+
+
+def stops_are_plainly_clear(site: Worksite, trajectory: Trajectory, stopping: Stopping) -> bool:
+    """Like `unsafe_stop`, within the time of a frame: what would take longer to prove is not clear."""
+    time, _ = _first_unproved(site, trajectory, stopping, site.checks, _HURRIED)
+    return time == CLEAR and _past_a_limit(site, trajectory, stopping) is None
+
+
+def _first_unproved(
+    site: Worksite, trajectory: Trajectory, stopping: Stopping, checks: Checks, patience: int
+) -> tuple[float, Floats]:
+    curve, numbers = (trajectory.times, trajectory.coefficients), (stopping.wait, stopping.deceleration, stopping.skew)
+    return first_unsafe_stop(site.geometry.scene, checks, site.geometry.levers, *curve, *numbers, SPARE, patience)
+
+
+def _past_a_limit(site: Worksite, trajectory: Trajectory, stopping: Stopping) -> Event | None:
     times = trajectory.close_times(0.004)
     speeds = trajectory.velocity(times).reshape(len(times), -1, 6)
     reach = stopping.wait + np.abs(speeds).max(axis=2, keepdims=True) / (2 * stopping.deceleration)
