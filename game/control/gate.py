@@ -13,7 +13,7 @@ from game.planning.retreat import SLIP
 from game.planning.splicing import from_time
 from game.planning.timing import JointLimits, slowed_to
 from game.safety.proof import SPARE
-from game.safety.stopping import Stopping, unsafe_stop
+from game.safety.stopping import Stopping, stops_are_plainly_clear, unsafe_stop
 from game.safety.sweep_kernel import TOLERANCE, Checks
 from game.safety.worksite import Worksite
 
@@ -54,7 +54,7 @@ def lets_real_arms_go_on(site: Worksite, whole: Trajectory, at: float, onward: T
     if real_joint_limits(limits).strain(onward) > 1 or slowed_to(site, onward, site.arm_limbs, TOP_SPEED) is not onward:
         return False
     stopping = stopping_of(whole, limits)
-    return unsafe_stop(site, from_time(whole, at - stopping.skew), stopping) is None
+    return stops_are_plainly_clear(site, from_time(whole, at - stopping.skew), stopping)
 
 
 def retreat_for_real_arms(site: Worksite, retreat: Trajectory, limits: StopLimits) -> Trajectory:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from game.arrays import Bools, Floats, Ints
-from game.compiled import allocation_free, compiled, inlined
+from game.compiled import allocation_free, compiled, inlined, internal
 from game.safety.gap_kernel import FAR, box_gap, capsule_gap, column
 from game.safety.scene_kernel import Posed, Scene, pose_at
 from game.safety.sweep_kernel import Checks, excess_of
@@ -23,7 +23,7 @@ _FURTHEST, _WIDEST = 0.1, 0.25
 _DAMPING = 1e-4
 
 
-@allocation_free
+@internal
 def _rooms(scene: Scene, posed: Posed, floors: Floats, ranges: Floats, pairs: Ints, count: int, rooms: Floats) -> None:
     """Write how far each of the first `count` limits is, in metres or their like."""
     q, frames, limbs = posed.q, posed.frames, len(scene.limb_shapes)
@@ -199,7 +199,7 @@ def towards_pose(
     return distance, angle
 
 
-@allocation_free
+@internal
 def _strain(scene: Scene, posed: Posed, arm: int, limb_speeds: Floats, v: Floats, scratch: Floats) -> float:
     """Return by how many times the fastest point on the surface of an arm's limbs exceeds its speed."""
     limbs, strain = posed.limbs, 0.0

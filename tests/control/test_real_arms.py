@@ -159,7 +159,10 @@ def grazing():
 
     def with_wires(pull):
         return make_site(
-            [wire(f"wire-{name}", name, at + [pull, 0, 0], half=0.05) for name, at in zip("AB", wires, strict=True)],
+            [
+                wire(f"wire-{name}", name, np.add(at, (pull, 0, 0)), half=0.05)
+                for name, at in zip("AB", wires, strict=True)
+            ],
             arms=TWO_ARMS,
         )
 
