@@ -9,7 +9,7 @@ from game.errors import InputError
 
 
 def emulate(
-    model: Annotated[str, typer.Option(help="ur5 (a CB3, 125 Hz) or ur5e (an e-Series, 500 Hz).")] = "ur5",
+    model: Annotated[str, typer.Option(help="ur3, ur5, ur10 (CB3, 125 Hz); ur3e, ur5e, ur10e (e-Series).")] = "ur5",
     host: Annotated[
         str, typer.Option(help="The address to listen on. Whoever reaches it can run scripts.")
     ] = "127.0.0.1",
