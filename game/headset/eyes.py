@@ -9,9 +9,10 @@ from game.view.cameras import FAR, NEAR
 from game.view.convert import Node, matrix
 from game.view.engine import is_software
 from game.view.scene import Scene
+from game.view.shading import SHADOW_SORT
 from game.view.wording import say
 
-SORT = -100
+SORT = SHADOW_SORT // 2
 """After the shadows, and before the window."""
 
 

@@ -91,4 +91,4 @@ def start_runtime(backends: Sequence[Backend]) -> Runtime:
 
 def from_y_up(pose: Floats) -> Floats:
     """Both runtimes have Y up, and look along -Z."""
-    return _OURS_T_THEIRS @ pose @ _OURS_T_THEIRS.T
+    return np.asarray(_OURS_T_THEIRS @ pose @ _OURS_T_THEIRS.T)

@@ -11,7 +11,7 @@ from game.headset.hand import Hand, Press
 from game.headset.menu import Choices, Choose
 from game.headset.runtime import Tracking
 from game.headset.stance import Place, Stance, heading_of, landing, standpoint
-from game.kinematics.frames import inverted
+from game.kinematics.frames import inverted, pose
 from game.view.actions import Action, Do
 from game.view.backdrop import ground_level
 from game.view.console import after
@@ -152,7 +152,8 @@ class Wearer:
         self._screen.refresh()
         match action:
             case Place() | Choose.RECENTRE if head is not None:
-                choices.place = action if isinstance(action, Place) else choices.place
+                if isinstance(action, Place):  # The head is turned to the menu, and the body still faces the work.
+                    choices.place, head = action, pose(head[:3, 3], (0, 0, heading_of(self._cockpit.room_T_cockpit)))
                 mark = snapshot.task.mark if snapshot.task else None
                 self.stance.stand(standpoint(snapshot.site, choices.place, None if mark is None else mark[:3, 3]), head)
                 self._cockpit.summon(head)

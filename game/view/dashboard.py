@@ -107,6 +107,7 @@ def _notices(snapshot: Snapshot, console: Console, bindings: Bindings) -> Iterat
         message.text: message.refusal
         for message in snapshot.messages
         if snapshot.time - message.time < (REFUSAL_SECONDS if message.refusal else MESSAGE_SECONDS)
+        and not any(each.held_back and each.held_back in message.text for each in snapshot.feedback)
     }
     for text, refusal in list(recent.items())[-MOST_MESSAGES:]:
         yield Notice(sentence(text), Tone.CAUTION if refusal else Tone.DIM)

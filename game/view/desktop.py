@@ -87,7 +87,9 @@ class Desktop:
         window, board = self._window(), screen.board(scene)
         site, plots = areas(window, board, console.shows_plots)
         self._flat.set_scale(2 / window.width, 1, 2 / window.height)
-        self.rig.place(site, window, scene.frames[console.arm, -1], screen.operator and screen.operator.world_T_head)
+        self.rig.place(
+            site, window, scene.frames[console.arm, -1], screen.operator.world_T_head if screen.operator else None
+        )
         screen.world_T_camera = self.rig.pose
         self._labels.draw(scene.labels(), self.rig, site, self._tips().values())
         self._inset.draw_in_corner(screen.camera, site)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import Filename, GraphicsOutput, load_prc_file_data, unload_prc_file
@@ -48,12 +49,12 @@ def running_engine(
     """Hold a ShowBase with one window, or one offscreen buffer."""
     if sys.platform == "linux" and not (offscreen or os.environ.get("DISPLAY")):  # Panda3D would try someone's :0.
         raise NoDisplayError("no window can be opened: there is no display")
-    os.environ.setdefault("ALSOFT_LOGLEVEL", "0")  # With no sound card, OpenAL has much to say.
     cache = Filename.from_os_specific(str(user_cache_path("liveline") / "models"))
     settings = [_SETTINGS, f"win-size {size[0]} {size[1]}", f"model-cache-dir {cache}"]
     settings += ["audio-library-name null"] * offscreen + [_PACED_BY_HEADSET] * with_headset
     page = load_prc_file_data("liveline", "\n".join(settings))
-    base = ShowBase(fStartDirect=False, windowType="offscreen" if offscreen else "onscreen")
+    with _hushed():
+        base = ShowBase(fStartDirect=False, windowType="offscreen" if offscreen else "onscreen")
     try:
         if base.win is None:
             raise NoDisplayError("no window can be opened: there is no display, or it has no OpenGL")
@@ -63,6 +64,19 @@ def running_engine(
     finally:
         base.destroy()
         unload_prc_file(page)
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, the sound libraries write dozens of lines straight to the standard error."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 def is_software(output: GraphicsOutput) -> bool:

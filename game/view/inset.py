@@ -4,9 +4,10 @@ import time
 
 from panda3d.core import CardMaker, SamplerState, Texture
 
+from game.modelling.materials import rgb
 from game.view import theme
 from game.view.canvas import Canvas, Font, Rect
-from game.view.convert import Node
+from game.view.convert import Node, rgba
 from game.view.theme import Tone
 from game.view.video import Camera, Picture
 from game.view.wording import say
@@ -18,10 +19,11 @@ OLD = 0.5
 
 class Inset:
     def __init__(self, parent: Node) -> None:
-        self.root = parent.attach_new_node("inset")
-        self._caption = self.root.attach_new_node("caption")
-        card = CardMaker("picture")
+        self.root, card = parent.attach_new_node("inset"), CardMaker("picture")
         card.set_frame(0, 1, 0, 1)
+        self._border = self.root.attach_new_node(card.generate())
+        self._border.set_color(rgba(rgb(theme.BAR)))
+        self._caption = self.root.attach_new_node("caption")
         self._card = self.root.attach_new_node(card.generate())
         self._card.set_two_sided(True)
         self._texture = Texture("camera")
@@ -57,6 +59,8 @@ class Inset:
     def _draw_card(self, texture: Texture, aspect: float, top_row_first: bool) -> None:
         height = WIDTH * min(aspect, 0.75)
         width = height / aspect
+        self._border.set_pos(-2, 0, -CAPTION - height - 2)
+        self._border.set_scale(WIDTH + 4, 1, CAPTION + height + 2)
         self._card.show()
         self._card.set_texture(texture)
         self._card.set_pos((WIDTH - width) / 2, 0, -CAPTION - (0 if top_row_first else height))

@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
+from direct.task.Task import Task
 from numpy.typing import ArrayLike
 from panda3d.core import (
     AmbientLight,
@@ -15,6 +16,8 @@ from panda3d.core import (
     Material,
     NodePath,
     SamplerState,
+    ShaderAttrib,
+    ShaderInput,
     Texture,
     TextureStage,
     TransparencyAttrib,
@@ -28,6 +31,8 @@ from game.view.convert import Node, point, rgba
 TO_SUN = unit((-0.45, -0.5, 0.75))
 ZENITH, HORIZON, EARTH = rgb("#5c93d1"), rgb("#d3e2ee"), rgb("#8b947c")
 CASTS_SHADOW = BitMask32.bit(1)
+SHADOW_SORT = -200
+_EYE = "camera_world_position"
 
 
 class Shading(Protocol):
@@ -122,7 +127,7 @@ class PhysicalShading:
             self._sky_cube(), prefiltered_size=16, prefiltered_samples=8, blocking_prepare=True
         )
         sun = self._sun = _shine(world, TO_SUN, self.SUN / 2**self.STOPS)
-        sun.node().set_shadow_caster(True, 2048, 2048)
+        sun.node().set_shadow_caster(True, 2048, 2048, SHADOW_SORT)
         sun.node().set_camera_mask(CASTS_SHADOW)
         sun.node().get_lens().set_film_size(self.SHADOW_SPAN, self.SHADOW_SPAN)
         sun.node().get_lens().set_near_far(1, 30)
@@ -162,7 +167,20 @@ class PhysicalShading:
             enable_hardware_skinning=False,
             env_map=self._sky,
         )
-        added = [task for task in tasks.getAllTasks() if task.id not in before]
+
+        theirs = [task for task in tasks.getAllTasks() if task.id not in before]
+
+        def locate(task: Task) -> int:
+            """simplepbr keeps one eye's position for the whole world, and each of our cameras needs its own."""
+            at = ShaderInput(_EYE, camera.get_pos(self._world), priority=1)
+            own = ShaderAttrib.make().set_shader_input(at)
+            camera.node().set_initial_state(camera.node().get_initial_state().set_attrib(own))
+            while task.frame and theirs:  # They search the whole scene for lights, which is needed only once.
+                theirs.pop().remove()
+            return Task.DS_cont
+
+        self._world.set_shader_input(_EYE, camera.get_pos(self._world))
+        added = [*theirs, tasks.add(locate, "eye position", sort=49)]
 
         def undo() -> None:  # simplepbr has no way of its own to end.
             for task in added:

@@ -177,7 +177,8 @@ class Sheet:
         knob = track.x + track.width * slider.share
         colour = slider.colour if slider.enabled else theme.FAINT
         self.canvas.box(Rect(track.x, middle - 2, track.width, 4), theme.HOVERED, 2)
-        self.canvas.box(Rect(min(knob, track.centre[0]), middle - 2, abs(knob - track.centre[0]), 4), colour)
+        zero = track.x + track.width * replace(slider, value=0).share
+        self.canvas.box(Rect(min(knob, zero), middle - 2, abs(knob - zero), 4), colour)
         self.canvas.box(Rect(knob - 6, middle - 6, 12, 12), colour, 6)
         if slider.enabled:
             self.hotspots.append(Hotspot(track, slider))

@@ -54,6 +54,8 @@ class Stage:
         self.ghost = Figure(world, library, site)
         self.ghost.root.hide(CASTS_SHADOW)
         tint(self.ghost.root, library.shading, theme.GHOST, 0.55)
+        for frames in self.ghost.frames:
+            frames[0].hide()  # A base never moves, and the two would flicker through each other.
         self._movables = Movables(world, library)
         self._tethers = world.attach_new_node("held leads")
         self._site: Worksite | None = None
@@ -95,7 +97,7 @@ class Stage:
         """Show these parts and whole arms in these colours, and stale arms as grey shadows of themselves."""
         wanted = {self.figure.arms[arm]: (colour, 1.0) for arm, colour in arms.items()}
         wanted |= {node: (colour, 1.0) for part, colour in parts.items() for node in self._nodes_of(part)}
-        wanted |= {self.figure.arms[arm]: (arms.get(arm, theme.STALE), 0.55) for arm in stale}
+        wanted |= {self.figure.arms[arm]: (arms.get(arm, theme.STALE), 0.75) for arm in stale}
         for name, halo in self._halos.items():
             halo.show() if name in parts else halo.hide()
         for node in self._lit.keys() - wanted.keys():

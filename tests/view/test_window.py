@@ -336,7 +336,7 @@ def test_the_window_closes_cleanly_after_its_seconds(display, tmp_path):
     result = liveline("open", WIRES, "--seconds", 0.2, folder=tmp_path, display=display)
     (recording,) = [path.relative_to(tmp_path) for path in tmp_path.rglob("*") if path.is_file()]
     assert (result.returncode, result.stdout) == (0, f"Recorded in {recording}\n")
-    assert "Traceback" not in result.stderr
+    assert result.stderr == ""
 
 
 def test_a_missing_scenario_is_one_message(display, tmp_path):
