@@ -11,7 +11,7 @@ import trimesh
 import yaml
 
 from game.kinematics.trajectory import quintic
-from game.modelling.enclosing import enclose, volume
+from game.modelling.enclosing import enclose_solid, volume
 from game.modelling.reading import read_model
 from game.modelling.reduction import Reducer
 from game.safety.proof import first_hazard
@@ -68,7 +68,7 @@ def model(seed, folder):
     for path in (folder / "ring.stl", *SHARED_DATA.glob("ur5_forearm.dae")):
         original, reading = timed(lambda path=path: read_model(path, "m"))
         reduced, reducing = timed(lambda original=original: Reducer(original).to_count(len(original) // 10))
-        shapes, enclosing = timed(lambda original=original: enclose(original.xyz))
+        shapes, enclosing = timed(lambda original=original: enclose_solid(original))
         filled = sum(map(volume, shapes)) / trimesh.convex.convex_hull(original.points).volume
         print(f"{path.name}: {len(original):,} to {len(reduced.mesh):,} triangles, within {reduced.error * 1e3:.2f} mm")
         print(f"  read {reading:.2f} s, reduced and measured {reducing:.2f} s, enclosed {enclosing:.2f} s")
@@ -80,7 +80,7 @@ def model(seed, folder):
 def parts(seed, folder):
     """A yard of live, earthed and floating metal, with the arm in a clearing."""
     rng, costs = np.random.default_rng(seed), {}
-    for count in (10, 250, 500, 1000, 2000, 4000, 8000):
+    for count in (10, 250, 500, 1000, 2000, 4000):
         side = math.ceil(count ** (1 / 3))
         spots = np.array(np.unravel_index(np.arange(count), (side,) * 3)).T * 0.5 + (1.8, -side / 4, -side / 4)
         kinds = rng.choice(["A", "B", "C", "earth", "floating", "insulating"], count).tolist()

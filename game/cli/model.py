@@ -52,13 +52,13 @@ def import_model(
     for path in (out, out.with_suffix(".glb")):
         if path.resolve() == file.resolve() or (path.exists() and not replace):
             raise InputError(f"{path}: exists; choose another --out, or --replace an earlier import")
-    from game.modelling.enclosing import Kinds, enclose, volume
+    from game.modelling.enclosing import Kinds, enclose_solid, volume
     from game.modelling.imported import write_model
     from game.modelling.reading import read_model
     from game.modelling.reduction import Reducer
 
     original = read_model(file, units, up)
-    reducer, hull = Reducer(original), enclose(original.xyz, most_shapes, Kinds(shapes))
+    reducer, hull = Reducer(original), enclose_solid(original, most_shapes, Kinds(shapes))
     reduced = (
         reducer.to_count(triangles or DEFAULT_TRIANGLES) if error_mm is None else reducer.to_error(error_mm / 1000)
     )

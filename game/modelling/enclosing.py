@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from game.arrays import Floats
+from game.modelling.reading import Triangles
+from game.modelling.reduction import sample_surface
 from game.scenario.geometry_schema import BoxSpec, CapsuleSpec, PoseSpec
 from game.scenario.shapes import Box, Capsule, Shape
 
@@ -56,6 +59,20 @@ def enclose(pieces: Floats, most: int = 8, kinds: Kinds = Kinds.AUTO, grown: flo
         if sum(map(volume, shapes)) < sum(map(volume, best)) * (1 - _WORTHWHILE) ** (len(shapes) - len(best)):
             best = shapes
     return best
+
+
+def enclose_solid(mesh: Triangles, most: int = 8, kinds: Kinds = Kinds.AUTO) -> list[Shape]:
+    """Enclose a model with its inside. Around the triangles alone, thin plates would always take the least volume."""
+    rng = np.random.default_rng(0)
+    samples, on = sample_surface(mesh.xyz, _SEARCHED, rng)
+    sizes = np.linalg.norm(mesh.areas, axis=1)
+    patches = mesh.areas[on] / sizes[on, None] * sizes.sum() / len(on)
+    tried = rng.uniform(mesh.points.min(axis=0), mesh.points.max(axis=0), (_SEARCHED, 3))
+    # From inside, the surface's patches fill the whole sphere of directions.
+    facing = np.einsum("sx,sx->s", patches, samples) - tried @ patches.T
+    winding = (facing / np.maximum(cdist(tried, samples), 1e-9) ** 3).sum(axis=1) / (4 * math.pi)
+    inside = tried[np.abs(np.abs(winding) - 1) < 0.1]
+    return enclose(np.vstack([mesh.xyz, np.repeat(inside[:, None], 3, axis=1)]), most, kinds)
 
 
 def as_spec(shape: Shape) -> CapsuleSpec | BoxSpec:

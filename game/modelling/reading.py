@@ -74,7 +74,10 @@ def read_model(path: Path, units: str | None = None, up: str | None = None) -> T
     if not SIZES[0] <= extent * scale <= SIZES[1]:
         raise InputError(f"{path}: would be {extent * scale:.4g} m long; give the right --units")
     colours = np.concatenate([_colours(mesh) for mesh, _ in meshes]).astype(np.int64)
-    return Triangles(scale * used @ TO_Z_UP[(up or axis).lower()].T, corners, colours)
+    mesh = Triangles(scale * used @ TO_Z_UP[(up or axis).lower()].T, corners, colours)
+    if not mesh.areas.any():
+        raise InputError(f"{path}: holds no triangles that have an area")
+    return mesh
 
 
 def _load(path: Path, suffix: str) -> tuple[list[tuple[Any, Floats]], float | None, str]:

@@ -72,7 +72,7 @@ def conductors_of(spec: PoleSpec) -> list[Conductor]:
 def _places(spec: PoleSpec) -> list[tuple[float, float | None]]:
     """Return, in `order`, each phase's X and its crossarm's drop from the pole's top."""
     step, near = spec.spacing, spec.offset
-    drop = spec.crossarm_drop or (0.6 if (spec.layout, spec.circuits) == ("triangular", 1) else 0.15)
+    drop = spec.crossarm_drop or (0.6 if (spec.layout, spec.circuits) == ("triangular", 1) else 0.08)
     match spec.layout, spec.circuits:
         case "vertical", _:
             return [(near, drop + level * step) for level in range(3)]

@@ -98,14 +98,14 @@ class _Loader(yaml.CSafeLoader):
 
 
 _Loader.yaml_implicit_resolvers = {}
-for _tag, _pattern in {
-    "null": "~|null|Null|NULL|",
-    "bool": "true|True|TRUE|false|False|FALSE",
-    "int": "[-+]?(0|[1-9][0-9]{0,17})",
-    "float": r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?",
-    "merge": "<<",
-}.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+for _tag, _pattern, _initials in (
+    ("null", "~|null|Null|NULL|", ["", *"~nN"]),
+    ("bool", "true|True|TRUE|false|False|FALSE", "tTfF"),
+    ("float", r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?", "-+0123456789"),
+    ("int", "[-+]?(0|[1-9][0-9]{0,17})", "-+0123456789"),
+    ("merge", "<<", "<"),
+):
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), _initials)
 
 
 class Document:

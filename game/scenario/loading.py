@@ -1,7 +1,9 @@
 """Turning a scenario file into a `Scenario`."""
 
+import gc
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,6 +38,19 @@ _FINISHES = {
 }
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would go through a large site's new objects again and again, which doubles the time for each part."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def load_scenario(name: str | Path, rules: str | Path | None = None) -> Scenario:
     """Load a shipped scenario by name, or a file. `rules` replaces the rule set that it names."""
     document = Document(locate("scenario", "scenarios", name))

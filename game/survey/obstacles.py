@@ -15,6 +15,8 @@ from game.survey.surface import near_any, tree_of
 
 NEIGHBOURHOOD = 0.05
 FEWEST_POINTS = 4
+_UNSEEN = 0.025
+"""A thing reaches further than its outermost point, by about the gap between points."""
 _JOINED = 0.15
 _SHAPE_LENGTH = 0.3
 
@@ -47,7 +49,7 @@ def find_obstacles(unexplained: Floats, within_reach: Floats, known: list[Shape]
         shape
         for cluster in _clusters(points)
         for shape in enclose(
-            cluster[:, None], min(1 + int(np.ptp(cluster, axis=0).sum() / _SHAPE_LENGTH), 12), grown=0.01
+            cluster[:, None], min(1 + int(np.ptp(cluster, axis=0).sum() / _SHAPE_LENGTH), 12), grown=_UNSEEN
         )
     ]
     return Obstacles(shapes, points, int((~thick).sum()))

@@ -14,10 +14,10 @@ from game.scenario.parts import Potential
 from game.scenario.shapes import capsule
 from game.survey.alignment import Alignment, reach_of, require_platform
 from game.survey.surface import SiteSurface, installed_parts, robot_shapes
-from game.view import theme
+from game.view import convert, theme
 from game.view.actions import Action
 from game.view.cameras import Viewpoint
-from game.view.convert import Node, triangles
+from game.view.convert import Node
 from game.view.engine import running_engine
 from game.view.inspection import Inspection, Toggle
 from game.view.library import Library
@@ -96,9 +96,7 @@ def _points(library: Library, site: Worksite, alignment: Alignment) -> Node:
             [shape_surface(capsule(p, p, 0.025), paints[colour]) for own, colour in groups for p in own]
         )
     colours = np.vstack([np.tile([*materials.rgb(colour), 1], (len(own), 1)) for own, colour in groups])
-    corners = np.repeat(np.arange(len(colours)), 3)
-    dots = triangles(corners, np.vstack([own for own, _ in groups]), color=colours)
-    dots.node().modify_geom(0).make_points_in_place()
+    dots = convert.points(np.vstack([own for own, _ in groups]), colours)
     dots.set_render_mode_thickness(2)
     dots.set_antialias(0, 1)
     switch_lighting_off(dots)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 
 import numpy as np
 import trimesh
@@ -29,7 +30,8 @@ class Scan:
 
 @cache
 def model(name):
-    return trimesh.load_mesh(str(files("game.models") / f"{name}.glb"), process=False).apply_transform(Z_UP).triangles
+    glb = name if isinstance(name, bytes) else (files("game.models") / f"{name}.glb").read_bytes()
+    return trimesh.load_mesh(BytesIO(glb), "glb", process=False).apply_transform(Z_UP).triangles
 
 
 def surface_of(site):
@@ -39,7 +41,9 @@ def surface_of(site):
         if part.name.startswith(("next-", "previous-", "truck")):
             continue
         for look in part.looks:
-            triangles.append(model(look.model) * (1, 1, look.stretch) @ look.pose[:3, :3].T + look.pose[:3, 3])
+            triangles.append(
+                model(look.glb or look.model) * (1, 1, look.stretch) @ look.pose[:3, :3].T + look.pose[:3, 3]
+            )
         for shape in (piece.shape for piece in part.pieces if piece.finish):
             if isinstance(shape, Box):
                 triangles.append(trimesh.creation.box(shape.size, shape.pose).triangles)
@@ -147,3 +151,21 @@ def true_errors(truth, fitted, reach):
             modelled = model[:, 0] + share * (model[:, 1] - model[:, 0])
             elsewhere = max(elsewhere, np.linalg.norm(points - modelled, axis=-1)[near].max())
     return on_wires, elsewhere
+
+
+def touches(site, rng, noise=0.001):
+    """What a careful crew would touch: the pole, several sides of the steelwork, and each conductor in three places."""
+    parts, rows = {part.name: part for part in site.scenario.inventory.parts}, []
+    crossarm = parts["crossarm"].origin[:3, 3]
+    for z, angle in ((-1.9, 0), (-1.8, -1.3), (-1.7, 1.0), (-0.65, 0), (-0.6, -1.0), (-0.55, 1.2)):
+        radius = 0.095 + (site.scenario.spec.pole.height - crossarm[2] - z) / 150
+        rows.append(("pole", (radius * math.cos(angle), radius * math.sin(angle), crossarm[2] + z)))
+    top, side = 0.0315, 0.0315
+    for offset in ((0.75, side - 0.003, 0), (0.55, 0, top), (-0.4, 0, top), (0.6, side, 0), (-0.5, side, 0)):
+        rows.append(("crossarm", crossarm + offset))
+    for name in ("wire-a", "wire-b", "wire-c"):
+        corners = np.array([piece.shape.start for piece in parts[name].pieces])
+        for y in (-2.2, -1.0, -0.4, 0.9):
+            rows.append((name, (corners[0, 0] + 0.0075, y, np.interp(y, corners[:, 1], corners[:, 2]))))
+    points = in_platform_frame(site, np.array([point for _, point in rows]))
+    return [name for name, _ in rows], points + rng.normal(0, noise, points.shape)
