@@ -8,6 +8,8 @@ from game.arrays import Floats
 from game.safety.gap_kernel import gap_matrix, nearest
 from game.scenario.shapes import Box, Capsule, Shape
 
+_FEW = 128
+
 
 def capsule_table(capsules: Sequence[Capsule]) -> Floats:
     starts = np.array([shape.start for shape in capsules]).reshape(-1, 3)
@@ -39,6 +41,36 @@ def shape_gaps(sources: Sequence[Shape], targets: Sequence[Shape]) -> Floats:
     if boxes:
         gaps[boxes] = np.minimum(gaps[boxes], _from_wireframes(targets, [sources[k] for k in boxes]).T)
     return gaps
+
+
+def pairs_within(sources: Sequence[Shape], targets: Sequence[Shape], reach: float) -> list[tuple[int, int, float]]:
+    """Return each source and target that are at most `reach` apart, with their gap.
+
+    Many sources are halved along their longest spread, and each half is measured only to the targets near it.
+    """
+    if len(sources) <= _FEW:
+        gaps = shape_gaps(sources, targets)
+        return [(row, column, float(gaps[row, column])) for row, column in np.argwhere(gaps <= reach).tolist()]
+    (lows, highs), (target_lows, target_highs) = _extents(sources), _extents(targets)
+    pairs, waiting = [], [(np.arange(len(sources)), np.arange(len(targets)))]
+    while waiting:
+        rows, columns = waiting.pop()
+        apart = np.maximum(
+            target_lows[columns] - highs[rows].max(axis=0), lows[rows].min(axis=0) - target_highs[columns]
+        )
+        columns = columns[apart.max(axis=1) <= reach]
+        if len(rows) > _FEW:
+            along = lows[rows, np.ptp(lows[rows], axis=0).argmax()]
+            waiting += [(half, columns) for half in np.array_split(rows[along.argsort()], 2)]
+        else:
+            near = pairs_within([sources[row] for row in rows], [targets[column] for column in columns], reach)
+            pairs += [(int(rows[row]), int(columns[column]), gap) for row, column, gap in near]
+    return sorted(pairs)
+
+
+def _extents(shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+    starts, ends, radii = map(np.array, zip(*(shape.axis() for shape in shapes), strict=True))
+    return np.minimum(starts, ends) - radii[:, None], np.maximum(starts, ends) + radii[:, None]
 
 
 def _from_wireframes(sources: Sequence[Shape], targets: Sequence[Shape]) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.arrays import Bools, Floats
 from game.errors import InputError
-from game.safety.measuring import capsule_gaps, shape_gaps
+from game.safety.measuring import capsule_gaps, pairs_within
 from game.safety.solids import ROBOT, Conductor, Role, Solid, arm_conductor, tip_conductor
 from game.scenario.layout import Standing
 from game.scenario.movables import SiteState
@@ -82,9 +82,9 @@ class Circuit:
         """(arm, solid): whether the arm's base stands on that solid."""
         fixed = [k for k, solid in enumerate(solids) if solid.role is Role.INSTALLED]
         followers = [k for k in fixed if solids[k].declared in (Potential.FLOATING, Potential.LOAD)]
-        gaps = shape_gaps([solids[k].shape for k in followers], [solids[k].shape for k in fixed])
         reach = max(scenario.rules.flashover_to_earth, scenario.rules.flashover_to_phase, JOINED)
-        near = [(followers[row], fixed[col], float(gaps[row, col])) for row, col in np.argwhere(gaps <= reach)]
+        pairs = pairs_within([solids[k].shape for k in followers], [solids[k].shape for k in fixed], reach)
+        near = [(followers[row], fixed[column], gap) for row, column, gap in pairs]
         self.touching = {(solids[one].part, solids[other].part) for one, other, gap in near if gap <= JOINED}
         """Pairs of installed parts that touch, where the first holds floating metal."""
         near = [(one, other, gap) for one, other, gap in near if solids[other].is_metal]
