@@ -91,9 +91,7 @@ def parts(seed, folder):
         hazard, checking = timed(lambda site=site, swing=swing: first_hazard(site, swing))
         costs[count] = (loading + checking) / count
         if count > 10:  # The first run only loads the kernels.
-            print(
-                f"{count:5} parts: load {loading:.3f} s, proof {checking * 1e3:.1f} ms, {costs[count] * 1e6:.0f} µs a part"
-            )
+            print(f"{count:5} parts: load {loading:.3f} s, proof {checking * 1e3:.1f} ms, {costs[count] * 1e6:.0f} µs")
         assert hazard is None, hazard
     return costs[2000] <= 1.25 * costs[250]
 

@@ -12,7 +12,8 @@ from game.errors import InputError
 from game.modelling.reading import Triangles
 
 FEWEST = 12
-_SIZES = 6 * 0.75 ** np.arange(24)
+_SIZES = 6 * 0.75 ** np.arange(12)
+_EASY_SIZE = 2
 _PROBES = 10_000
 _SAMPLES = 30_000
 _CANDIDATES = (8, 64, 512)
@@ -68,23 +69,19 @@ class Reducer:
         self.original, self._gauge = original, _Gauge(original)
 
     def to_count(self, count: int) -> Reduced:
-        """Return at most `count` triangles, or as few as the model's topology allows."""
+        """Return at most `count` triangles."""
         if count < FEWEST:
             raise InputError(f"a model needs at least {FEWEST} triangles")
-        original = self.original
-        if count >= len(original):
-            return Reduced(original, 0.0)
-        points, corners = original.points, original.corners
-        # The library's thresholds are absolute, and by default rise so fast that a stubborn mesh is wrecked.
-        # So it runs gently, on a model that is made smaller each time.
-        for scale in _SIZES / np.ptp(points, axis=0).max():
-            scaled, fewer = fast_simplification.simplify(points * scale, corners, target_count=count, agg=3)
-            if not len(fewer):
-                break
-            points, corners = scaled / scale, fewer
-            if len(corners) <= count:
-                break
-        colours = original.colours[self._gauge.nearest_triangles(points[corners].mean(axis=1))]
+        if count >= len(self.original):
+            return Reduced(self.original, 0.0)
+        points, corners, easily = _collapsed(self.original, count)
+        results = [self._measured(points, corners)] if len(corners) <= count else []
+        if not easily:
+            results.append(self._measured(*_clustered(self.original, count)))
+        return min(results, key=lambda result: result.error)
+
+    def _measured(self, points: Floats, corners: Ints) -> Reduced:
+        colours = self.original.colours[self._gauge.nearest_triangles(points[corners].mean(axis=1))]
         mesh = Triangles(points, corners.astype(np.int64), colours)
         gauge = _Gauge(mesh)
         return Reduced(mesh, max(gauge.farthest(self._gauge.probes), self._gauge.farthest(gauge.probes)))
@@ -99,3 +96,45 @@ class Reducer:
             else:
                 low = count
         return best
+
+
+def _collapsed(mesh: Triangles, count: int) -> tuple[Floats, Ints, bool]:
+    """Collapse edges, and say whether that reached the count easily.
+
+    The library's thresholds are absolute, and by default rise so fast that a stubborn mesh is wrecked. So it runs
+    gently, on a model that is made smaller each time.
+    """
+    points, corners = mesh.points, mesh.corners
+    for size in _SIZES:
+        scale = size / np.ptp(mesh.points, axis=0).max()
+        scaled, fewer = fast_simplification.simplify(points * scale, corners, target_count=count, agg=3)
+        if not len(fewer):
+            break
+        points, corners = scaled / scale, fewer
+        if len(corners) <= count:
+            return points, corners, size > _EASY_SIZE
+    return points, corners, False
+
+
+def _clustered(mesh: Triangles, count: int) -> tuple[Floats, Ints]:
+    """Merge the points in each cell of a grid. This reaches any count, also where no edge can be collapsed."""
+    low, extent = mesh.points.min(axis=0), np.maximum(np.ptp(mesh.points, axis=0), 1e-9)
+    coarse, fine = 1.0, 4096.0
+    best = mesh.points, mesh.corners[np.argsort(np.linalg.norm(mesh.areas, axis=1))[-count:]]
+    while fine > 1.05 * coarse:
+        divisions = (coarse * fine) ** 0.5
+        # Two cells each way at least, so that a thin model keeps its thickness.
+        cells = np.maximum(np.ceil(divisions * extent / extent.max()), 2)
+        keys = np.minimum((mesh.points - low) / extent * cells, cells - 1).astype(np.int64) @ (1 << 26, 1 << 13, 1)
+        _, cell, members = np.unique(keys, return_inverse=True, return_counts=True)
+        corners = cell[mesh.corners]
+        corners = corners[(corners != np.roll(corners, 1, axis=1)).all(axis=1)]
+        corners = corners[np.unique(np.sort(corners).view("V24"), return_index=True)[1]]
+        if len(corners) > count:
+            fine = divisions
+            continue
+        coarse = divisions
+        if len(corners):
+            best = np.column_stack([np.bincount(cell, each) for each in mesh.points.T]) / members[:, None], corners
+    used, corners = np.unique(best[1], return_inverse=True)
+    return best[0][used], corners.reshape(-1, 3)

@@ -37,6 +37,8 @@ class Schema(BaseModel):
                 elif str(key).isdigit():
                     problem = f"'{key}' stands alone after a comma; write decimals with a point"
                 raise PydanticCustomError("unknown_key", "{problem}", {"problem": problem, "key": key})
+        if isinstance(data, dict) and str(data.get("format")).isdecimal():  # Like any number, it may be quoted.
+            return {**data, "format": int(data["format"])}
         return data
 
 

@@ -203,6 +203,11 @@ class ScenarioSpec(Schema):
     def _left_empty(cls, value: Any) -> Any:
         return () if value is None else value
 
+    @field_validator("title", mode="before")
+    @classmethod
+    def _untitled(cls, value: Any) -> Any:
+        return "" if value is None else value
+
     @field_validator("pole", mode="before")
     @classmethod
     def _standard_pole(cls, value: Any) -> Any:

@@ -107,6 +107,8 @@ class Tracker:
 
     def _poses(self, site: Worksite) -> dict[str, Floats]:
         if site is not self._site:
+            if self._site and site.scenario.rules is not self._site.scenario.rules:
+                self._fault = None  # A scenario that is loaded again comes with a new core, which has not been told.
             self._site, self._twin = site, movable_poses(site.scenario, site.state)
             self._conductors = {each.name for each in conductors_in(site)}
         return self._twin

@@ -87,7 +87,7 @@ def test_an_unusable_model_is_refused(tmp_path, name, content, units, cause):
 def test_the_forearm_is_enclosed_tightly_by_what_a_scenario_loads(shared_data, tmp_path):
     source = shared_data / "ur5_forearm.dae"
     (tmp_path / "models").mkdir()
-    assert "21,028 to 2,10" in imported(source, "--triangles", 2102, "--out", tmp_path / "models" / "forearm.yaml")
+    assert "21,028 to 2," in imported(source, "--triangles", 2102, "--out", tmp_path / "models" / "forearm.yaml")
     entry = {"name": "forearm", "model": "models/forearm.yaml", "potential": "earth", "xyz": [3, 0, 0]}
     scenario = load_scenario(write_scenario(tmp_path, equipment=[entry]))
     (part,), original = scenario.inventory.parts, trimesh.load_mesh(source, process=False)
@@ -128,6 +128,13 @@ def test_the_stated_error_is_the_true_one(tmp_path, allowed):
     true = max(0.5 - nearest.min(), np.linalg.norm(corners, axis=2).max() - 0.5)
     assert reduced.error == pytest.approx(true, rel=0.05, abs=0.0002)
     assert allowed / 2 < reduced.error <= allowed
+
+
+@pytest.mark.parametrize("count", [12, 300])
+def test_a_count_is_reached_also_where_edges_cannot_be_collapsed(shared_data, count):
+    reduced = Reducer(read_model(shared_data / "ur5_forearm.dae")).to_count(count)
+    assert 0 < len(reduced.mesh) <= count
+    assert reduced.error < (0.03 if count == 300 else 0.2)
 
 
 def test_an_import_writes_over_nothing_unasked(tmp_path):

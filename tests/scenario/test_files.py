@@ -104,9 +104,10 @@ def test_a_file_past_a_limit_is_refused(tmp_path, content, cause):
         GOOD.replace("0.008", ".008"),
         GOOD.replace("0.008", '"0.008"'),
         GOOD.replace("potential: A", "potential: a"),
-        GOOD + "job:\n",
+        GOOD + "job:\ntitle:\n",
+        GOOD.replace("format: 1", 'format: "1"'),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_people_type_it_gives_the_same_scenario(tmp_path, content):
     assert load(tmp_path, content).spec == load(tmp_path, GOOD).spec

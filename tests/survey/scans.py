@@ -90,7 +90,7 @@ def direction(rng):
 
 
 def true_and_guessed(rng, scenario="arrester", off=0.3, off_deg=10):
-    """The true site has its conductors up to 5 cm from their description, and its platform anywhere that a crew might."""
+    """The true site has its conductors up to 5 cm from their description, and its platform anywhere near the job."""
     described = load_scenario(scenario)
     spec = described.spec
     conductors = {
@@ -117,7 +117,7 @@ def in_platform_frame(site, points):
 
 
 def scan(seed, count=20_000, clutter=0.3, noise=0.005, scenario="arrester", extra=(), bushes=3):
-    """One view from the platform, with a random cone of it hidden. Half of the clutter is bushes, and half is strays."""
+    """One view from the platform, with a random cone of it hidden. The clutter is half bushes and half strays."""
     rng = np.random.default_rng(seed)
     truth, guess = true_and_guessed(rng, scenario)
     eye = (platform_pose(truth.scenario.spec.platform) @ [*EYE, 1])[:3]

@@ -59,7 +59,8 @@ def test_an_unknown_wire_becomes_a_live_obstacle_that_the_arms_keep_from():
     assert {piece.potential for piece in obstacles} == {Potential.LIVE}
     assert near_any(np.linspace(start, end, 50), [piece.shape for piece in obstacles], found.margin).all()
     without = Worksite(revised(found.scenario, parts=()))
-    assert Worksite(found.scenario).clearance(without.start[None]) < without.clearance(without.start[None])
+    poses = without.start + np.random.default_rng(0).uniform(-1.5, 1.5, (200, 12))
+    assert ((Worksite(found.scenario).clearance(poses) < 0) & (without.clearance(poses) > 0)).any()
 
 
 @pytest.mark.parametrize(

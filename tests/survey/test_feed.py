@@ -115,6 +115,14 @@ def test_a_stale_feed_stops_the_arms_and_its_return_restarts_nothing(rig, send):
     assert rig.see(POST, frames=5).moving
 
 
+def test_a_reloaded_scenario_is_told_of_a_standing_fault(rig):
+    site = make_site([ball("post", "earth", POST)])
+    rig.core = Core(site, SimulatedArms(site.start), rig.now)
+    rig.frame()
+    assert not rig.frame(MoveJoint(0, 0, 1.0)).moving
+    assert "no vision feed yet" in rig.said().lower()
+
+
 def test_a_jump_stops_the_arms_and_is_believed_only_once_it_is_steady(rig):
     swinging(rig)
     jumped = np.add(POST, (0.3, 0, 0))
