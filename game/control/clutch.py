@@ -1,6 +1,7 @@
 """One tracked hand. While it holds the clutch, the tool's aim moves as the hand has moved since it took hold."""
 
 import math
+from operator import add, sub
 
 import numpy as np
 
@@ -73,38 +74,39 @@ class _Hold:
         world_R_room = np.kron(np.eye(2), pose(rpy=(0, 0, hand.heading))[:3, :3])
         self._mapping = np.diag(_FREE_AXES[hand.lock]) @ world_R_room * (FINE if hand.fine else 1.0)
         self._weights = weights_of(_FREE_AXES[hand.lock])
-        self._origin, self._turned = room_T_hand[:3, 3].copy(), room_T_hand[:3, :3].copy()
         self._filter = TremorFilter()
-        self._start: Floats | None = None
-        self._tool_turn = np.eye(3)
+        self._place: list[float] = room_T_hand[:3, 3].tolist()
+        self._hand_R_room = room_T_hand[:3, :3].T.copy()
+        """With `_place`, the filtered hand."""
+        self._aim: Floats | None = None
+        self._twist = np.zeros(6)
 
     def follow(self, room_T_hand: Floats, seconds: float) -> None:
-        turn = rotation_vector(room_T_hand[:3, :3] @ self._turned.T)
-        self._filter.add(np.concatenate([room_T_hand[:3, 3] - self._origin, turn]), seconds)
-        step = self._filter.offset[3:].copy()
-        self._filter.turn_back(step)
-        self._turned = _rotation(step) @ self._turned
-        self._tool_turn = _rotation(self._mapping[3:, 3:] @ step) @ self._tool_turn
+        lead = list(map(sub, room_T_hand[:3, 3].tolist(), self._place))
+        step = self._filter.step(lead + rotation_vector(room_T_hand[:3, :3] @ self._hand_R_room).tolist(), seconds)
+        self._place = list(map(add, self._place, step))
+        self._hand_R_room = self._hand_R_room @ _rotation(*step[3:]).T
+        moved = self._mapping @ step
+        self._twist = moved / seconds
+        if self._aim is not None:
+            aim = self._aim.copy()
+            aim[:3, 3] += moved[:3]
+            aim[:3, :3] = _rotation(*moved[3:].tolist()) @ aim[:3, :3]
+            self._aim = aim
 
     def aim(self, world_T_tip: Floats) -> ToolAim:
-        if self._start is None:
-            self._start = world_T_tip
-        aim = self._start.copy()
-        aim[:3, 3] += self._mapping[:3, :3] @ self._filter.offset[:3]
-        aim[:3, :3] = self._tool_turn @ aim[:3, :3]
-        return ToolAim(aim, self._mapping @ self._filter.rate, self._weights)
+        if self._aim is None:
+            self._aim = world_T_tip
+        return ToolAim(self._aim, self._twist, self._weights)
 
 
-def _rotation(vector: Floats) -> Floats:
-    """`rotation_matrix` for a single vector, in a tenth of the time."""
-    angle = math.hypot(*vector.tolist())
-    x, y, z = (vector / (angle or 1.0)).tolist()
-    skew = np.array([(0.0, -z, y), (z, 0.0, -x), (-y, x, 0.0)])
-    rotation: Floats = _IDENTITY + math.sin(angle) * skew + (1 - math.cos(angle)) * (skew @ skew)
-    return rotation
-
-
-_IDENTITY = np.eye(3)
+def _rotation(x: float, y: float, z: float) -> Floats:
+    """`rotation_matrix` for a single vector, in a twentieth of the time."""
+    angle = math.hypot(x, y, z) or 1e-300
+    x, y, z, s, c = x / angle, y / angle, z / angle, math.sin(angle), math.cos(angle)
+    u, v, w = x * (1 - c), y * (1 - c), z * (1 - c)
+    rows = (u * x + c, u * y - s * z, u * z + s * y), (v * x + s * z, v * y + c, v * z - s * x)
+    return np.array((*rows, (w * x - s * y, w * y + s * x, w * z + c)))
 
 
 def _is_pose(matrix: Floats) -> bool:
@@ -120,6 +122,7 @@ def _is_pose(matrix: Floats) -> bool:
 
 def _has_jumped(last: Floats, present: Floats, seconds: float) -> bool:
     seconds = min(seconds, _LONGEST_FRAME)
-    cosine = (float(np.vdot(last[:3, :3], present[:3, :3])) - 1) / 2
-    moved = math.dist(last[:3, 3].tolist(), present[:3, 3].tolist())
+    before, now = last.ravel().tolist(), present.ravel().tolist()
+    cosine = (sum([before[k] * now[k] for k in (0, 1, 2, 4, 5, 6, 8, 9, 10)]) - 1) / 2
+    moved = math.dist(before[3:12:4], now[3:12:4])
     return moved > _JUMP + _FASTEST * seconds or cosine < math.cos(_FLIP + _FASTEST_TURN * seconds)

@@ -22,13 +22,13 @@ from game.safety.worksite import Worksite
 
 SIMULATED_TOP_SPEED = 0.5
 """Of any point of a simulated arm, in m/s."""
-STANDOFF = 0.008
+STANDOFF = 0.01
 """How far before a required distance the arms come to rest, in metres."""
 SHORTEST_FRAME, LONGEST_FRAME = 0.008, 0.12
 """A motion lasts for two frames before it brakes, so a frozen window moves an arm for at most twice the longest."""
 LEAST_LEAD, MOST_LEAD = 0.024, 0.2
 """How far ahead of a real arm's setpoint a new motion begins. It grows while motions come too late."""
-_ROOM = 0.002
+_ROOM = 0.001
 _STILL = 5e-4
 _SAME_REST = 5e-4
 
@@ -58,10 +58,12 @@ class Guard:
         stage, progress = self._driver.stage, self._driver.reading.progress
         return bool(stage and progress is not None and stage.trajectory.velocity(progress)[6 * arm : 6 * arm + 6].any())
 
-    def count_frame(self, time: float) -> None:
+    def count_frame(self, time: float) -> float:
+        """Return the seconds since the last frame."""
         frame, self._time = time - self._time, time
         if frame < 4 * LONGEST_FRAME:
             self._interval = min(max(frame, 0.9 * self._interval, SHORTEST_FRAME), LONGEST_FRAME)
+        return frame
 
     def steer(self, late: float, aims_for: Callable[[Steering], Sequence[Aim | None]], proving: bool) -> None:
         """Take a frame that comes `late` seconds after the arms were read, at rest or in the guard's own motion.

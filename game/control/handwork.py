@@ -36,6 +36,8 @@ class Handwork:
         way_in = self._visit.way_in if self._visit else None
         self._near = with_holds(site, site.state, way_in.permit) if way_in else self._free
         self._hands_on = hands_on_permit(site, index)
+        self._levers = site.geometry.levers.max(axis=0)
+        self._measured: tuple[tuple[Worksite, float] | None, Floats, float] = None, q, 0.0
 
     def is_for(self, site: Worksite, index: int) -> bool:
         return index == self.index and site.state is self._free.state and site.scenario is self._free.scenario
@@ -48,8 +50,8 @@ class Handwork:
         free, near = self._free, self._near
         if site.permits != free.permits:
             beyond = _ENDED_BEYOND if site.permits == near.permits else _LEFT_BEYOND
-            return free if self._room(site, q) > beyond else site
-        return near if near is not free and self._room(near, q) < _TAKEN_WITHIN else site
+            return free if self._has_room(site, q, beyond) else site
+        return site if near is free or self._has_room(near, q, _TAKEN_WITHIN) else near
 
     def task(self, site: Worksite, q: Floats) -> Task:
         if self._visit is None:
@@ -69,8 +71,12 @@ class Handwork:
             raise PlanningError(self.task(site, q).text)
         return finishing(self._near, q, self.arm, visit, goal)
 
-    def _room(self, permitted: Worksite, q: Floats) -> float:
-        """Return the least that is to spare, with no permit, in the gaps that a permit eases."""
-        floors = self._free.requirements.floors
-        eased = floors > permitted.requirements.floors
-        return float((permitted.geometry.gaps(q)[eased] - floors[eased]).min(initial=np.inf))
+    def _has_room(self, permitted: Worksite, q: Floats, metres: float) -> bool:
+        """Tell whether the gaps that a permit eases have this much to spare without it."""
+        seen, then, excess = self._measured
+        if seen != (permitted, metres) or self._levers @ np.abs(q - then) > abs(excess):
+            floors = self._free.requirements.floors
+            eased = floors > permitted.requirements.floors
+            excess = float((permitted.geometry.gaps(q)[eased] - floors[eased]).min(initial=np.inf)) - metres
+            self._measured = (permitted, metres), q, excess
+        return excess > 0

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from game.control.clutch import SILENCE
 from game.control.dialogue import Say
 from game.control.driver import Driver
 from game.control.guard import Guard
@@ -42,9 +43,11 @@ class Teleoperation:
             hand.forget()
 
     def end_frame(self, time: float) -> None:
-        self.guard.count_frame(time)
+        paused = self.guard.count_frame(time) > SILENCE and self._driver.real
         self._steered = False
         for arm, hand in enumerate(self.hands):
+            if paused:
+                hand.forget_sliders()  # Real arms must not set off again after a frozen window.
             if lost := hand.end_frame(time):
                 self._say_lost(arm, lost)
 

@@ -2,10 +2,6 @@
 
 import math
 
-import numpy as np
-
-from game.arrays import Floats
-
 AT_REST = 1.5
 """The cut-off for a hand that is held still, in Hz. Tremor lies at 8 to 12 Hz."""
 PER_SPEED = 35.0
@@ -15,23 +11,19 @@ _METRES_PER_RADIAN = 0.15
 
 
 class TremorFilter:
-    """A one-euro filter of an offset: three lengths, then a rotation vector."""
+    """A one-euro filter of three lengths and three angles. Six floats are several times quicker than an array."""
 
     def __init__(self) -> None:
-        self.offset, self.rate = np.zeros(6), np.zeros(6)
-        self._raw, self._drift = np.zeros(6), np.zeros(6)
+        self._left, self._drift = [0.0] * 6, [0.0] * 6
 
-    def add(self, offset: Floats, seconds: float) -> None:
-        self._drift += _share(_OF_SPEED, seconds) * ((offset - self._raw) / seconds - self._drift)
-        drift, self._raw = self._drift.tolist(), offset
+    def step(self, lead: list[float], seconds: float) -> list[float]:
+        """Given how far the hand is ahead of the filtered pose, return how far that pose moves on."""
+        share, changes = _share(_OF_SPEED, seconds), zip(self._drift, lead, self._left, strict=True)
+        self._drift = drift = [old + share * ((now - left) / seconds - old) for old, now, left in changes]
         speed = math.hypot(*drift[:3]) + _METRES_PER_RADIAN * math.hypot(*drift[3:])
-        step = _share(AT_REST + PER_SPEED * speed, seconds) * (offset - self.offset)
-        self.offset, self.rate = self.offset + step, step / seconds
-
-    def turn_back(self, rotation: Floats) -> None:
-        """Count the rotation from a new zero, which keeps it small enough to be filtered like a length."""
-        self.offset[3:] -= rotation
-        self._raw[3:] -= rotation
+        share = _share(AT_REST + PER_SPEED * speed, seconds)
+        self._left = [(1 - share) * each for each in lead]
+        return [share * each for each in lead]
 
 
 def _share(cutoff: float, seconds: float) -> float:

@@ -65,7 +65,7 @@ class Steering:
     """Belongs to one site. It is told where the arms are, then asked for speeds, and can then say what held them."""
 
     def __init__(self, site: Worksite, limits: JointLimits, top_speed: float, standoff: float) -> None:
-        """The arms keep `standoff` metres beyond each required distance, and no point passes `top_speed`."""
+        """A steered tool keeps `standoff` metres beyond each required distance, and no point passes `top_speed`."""
         self.site, self.limits, self._standoff = site, limits, standoff
         self._scene, arms = site.geometry.scene, len(site.arms)
         self._posed = new_posed(self._scene, site.start)
@@ -93,7 +93,8 @@ class Steering:
     def velocity(self, aims: Sequence[Aim | None], timing: Timing, keep_gaps: bool) -> Floats:
         """Return joint speeds. An arm with no aim gets none, and is never pushed aside."""
         posed, arms, rooms = self._posed, len(aims), self._rooms[: self._count].copy()
-        rooms[self._first_gap :] -= self._standoff
+        # Joints are what an operator threads a tight passage with, so they may come closer.
+        rooms[self._first_gap :] -= self._standoff / (1 if any(isinstance(aim, ToolAim) for aim in aims) else 4)
         v, compliances, urges = np.zeros(6 * arms), np.zeros((arms, 6, 6)), np.zeros(arms)
         closing = min(_TOP_GAIN, 0.45 / timing.interval), self.limits.acceleration
         for arm, aim in enumerate(aims):

@@ -167,6 +167,30 @@ def test_a_clutch_that_is_held_through_a_fault_does_not_resume(free):
     assert desk.rig.q == pytest.approx(rest, abs=1e-5)
 
 
+def test_a_real_arm_does_not_go_on_to_a_slider_s_angle_after_a_frozen_window(free):
+    desk = desk_at(free, real=True)
+    desk.next_frame(ask.MoveJoint(0, 0, 1.0))
+    desk.wait(2)
+    assert desk.stays() and desk.rig.q[0] < 0.01
+
+
+def test_a_frozen_window_stops_a_real_arm_that_follows_a_hand(free):
+    desk = desk_at(free, real=True)
+    hand = Hand(desk).squeeze()
+    hand.move(1, (0, 0.15, 0))
+    frozen = desk.tip()
+    desk.wait(2)
+    hand.move(1, (0, 0.15, 0))
+    assert np.linalg.norm((desk.tip() - frozen)[:3, 3]) < 0.04
+
+
+def test_tool_force_is_felt_before_it_stops_the_arms(free):
+    desk = desk_at(free, real=True)
+    hand = Hand(desk).squeeze()
+    desk.rig.controllers[0].arm.force = (40.0, 0, 0, 0, 0, 0)
+    assert hand.hold(0.1).feedback[0].alarm == pytest.approx(0.5, abs=0.02)
+
+
 def test_with_the_speed_slider_down_the_setpoint_stays_with_the_arm(free):
     desk = desk_at(free, real=True)
     desk.rig.controllers[0].slider = 0.1

@@ -152,7 +152,7 @@ def test_the_planner_finishes_a_job_that_was_begun_by_hand(bench):
 
 def slide_along(desk, arm, motion):
     for q in motion.position(np.append(np.arange(0, motion.duration, desk.frame), motion.duration)):
-        for _ in range(100):
+        for _ in range(10):
             snapshot = desk.next_frame(*(ask.MoveJoint(arm, joint, q[6 * arm + joint]) for joint in range(6)))
             if np.abs(snapshot.q - q).max() < 0.04 or not snapshot.moving:
                 break
