@@ -21,7 +21,11 @@ class _JointSpec(Schema):
 
 
 class _LinkCapsuleSpec(CapsuleSpec):
-    never_touches: str | None = None
+    never_touches: str | tuple[str, ...] = ()
+
+    def links_apart(self) -> tuple[int, ...]:
+        names = (self.never_touches,) if isinstance(self.never_touches, str) else self.never_touches
+        return tuple(map(LINK_NAMES.index, names))
 
 
 class _ArmSpec(Schema):
@@ -36,8 +40,8 @@ class ArmType:
     model: ArmModel
     capsules: tuple[tuple[Capsule, ...], ...]
     """For each link, in its DH frame."""
-    never_touches: dict[Shape, int]
-    """For some capsules, a link that they may overlap although the real parts cannot meet."""
+    never_touches: dict[Shape, tuple[int, ...]]
+    """For some capsules, the links that they may overlap although the real parts cannot meet."""
 
 
 @cache
@@ -56,9 +60,9 @@ def arm_type(name: str) -> ArmType:
         payload=spec.payload_kg,
         wrist_moment=spec.wrist_moment_nm,
     )
-    links = [{shape.build(): shape.never_touches for shape in spec.capsules[link]} for link in LINK_NAMES]
-    never_touches: dict[Shape, int] = {
-        shape: LINK_NAMES.index(other) for link in links for shape, other in link.items() if other
+    links = [{shape.build(): shape.links_apart() for shape in spec.capsules[link]} for link in LINK_NAMES]
+    never_touches: dict[Shape, tuple[int, ...]] = {
+        shape: others for link in links for shape, others in link.items() if others
     }
     return ArmType(model, tuple(map(tuple, links)), never_touches)
 
