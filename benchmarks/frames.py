@@ -4,22 +4,32 @@ It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one with a softw
 """
 
 import argparse
+import gc
+import math
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from statistics import median
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from panda3d.core import ClockObject, SceneGraphAnalyzer
 
+from game.cli.work import Work
 from game.control.commands import RunJob
 from game.control.core import Core
 from game.control.warm_up import warm_up
+from game.headset.headset import Headset
+from game.headset.runtime import Controller, Eye, Tracking
+from game.kinematics.frames import pose
 from game.safety.worksite import Worksite
 from game.view.actions import Do, View
 from game.view.engine import running_engine
 from game.view.graphics import Graphics
+from game.view.screen import Screen
 from game.view.window import Frame
 
 UNTIL_FIRST_FRAME = """
@@ -31,10 +41,10 @@ game.cli.main()
 """
 
 
-def draw_calls(base):
+def draw_calls(base, outputs=None):
     """Count the geoms that survive culling, in every pass of the last frame."""
     calls = 0
-    for output in base.graphics_engine.windows:
+    for output in outputs or base.graphics_engine.windows:
         for region in output.active_display_regions:
             if region.camera and (culled := region.make_cull_result_graph()):
                 analyzer = SceneGraphAnalyzer()
@@ -52,7 +62,7 @@ def seconds_to_first_frame(arguments, environment, folder):
 
 
 def time_starts(arguments):
-    with tempfile.TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder:
         environment = {**os.environ, "XDG_CACHE_HOME": folder, "WIN_PD_OVERRIDE_LOCAL_APPDATA": folder}
         print(f"cold start {seconds_to_first_frame(arguments, environment, folder):.1f} s")
         print(f"warm start {median(seconds_to_first_frame(arguments, environment, folder) for _ in range(3)):.2f} s")
@@ -67,7 +77,9 @@ def time_frames(scenario, graphics, seconds):
         frame = Frame(base, core, graphics=graphics)
         print(f"{base.win.get_gsg().driver_renderer}, {type(frame.scene.shading).__name__}, with the job running")
         core.advance(time.monotonic(), [RunJob()])
-        cases = {view.value: [view] for view in View} | {"orbit, plots": [View.ORBIT, Do.PLOTS]}
+        cases = {view.value: [view] for view in View if view is not View.HEAD} | {
+            "orbit, plots": [View.ORBIT, Do.PLOTS]
+        }
         for name, actions in (cases | {"orbit, zone": [Do.PLOTS, Do.ZONE]}).items():
             for action in actions:
                 frame.desktop.act(action)
@@ -77,8 +89,56 @@ def time_frames(scenario, graphics, seconds):
                 base.task_mgr.step()
                 frames += 1
             print(f"{name:13} {frames / spent:5.1f} frames/s {draw_calls(base):4} draw calls")
-        for name in ("motion", "collision"):
-            print(f"{name} task {base.task_mgr.getTasksNamed(name)[0].average_dt * 1000:.1f} ms a frame")
+        frame.close()
+
+
+class Swaying:
+    """In place of a runtime: a still head, and two hands that grip and draw circles, at 90 frames a second."""
+
+    eye_size = 64, 64
+
+    def __init__(self):
+        self.frames = 0
+
+    def wait(self):
+        self.frames += 1
+        angle = self.frames / 60
+        hands = [pose((x + 0.04 * math.cos(angle), 0.3, 0.04 * math.sin(angle) - 0.4)) for x in (-0.25, 0.25)]
+        eyes = [Eye(pose((x, 0, 0)), (-1.2, 1.2, -1.2, 1.2)) for x in (-0.032, 0.032)]
+        return Tracking(eyes, [Controller(hand, clutch=self.frames > 5) for hand in hands], True, True)
+
+    def submit(self, *_):
+        pass
+
+    vibrate = close = submit
+
+
+def time_own_work(scenario, frames=900):
+    """Time the `motion` and `collision` tasks on a simulated 90 Hz clock, with nothing drawn in between."""
+    site, spent = Worksite.load(scenario), []
+    warm_up(site)
+    with (
+        running_engine() as base,
+        TemporaryDirectory() as folder,
+        closing(Work(site, record=Path(folder, "run"))) as work,
+    ):
+        screen, runtime = Screen(work.snapshot, recorder=work), Swaying()
+        frame = Frame(base, work, screen, extras=[lambda *parts: Headset(*parts, runtime)])
+        for _ in range(10):
+            base.task_mgr.step()
+        eyes = [draw_calls(base, [each]) for each in base.graphics_engine.windows if each != base.win]
+        print(f"in a headset, {max(eyes)} draw calls an eye")
+        gc.freeze()
+        now, runtime.frames = time.monotonic(), 0
+        with patch("time.monotonic", lambda: now):
+            for _ in range(frames):
+                now, began = now + 1 / 90, time.thread_time()
+                frame.motion(None)
+                frame.collision(None)
+                spent.append(1000 * (time.thread_time() - began))
+        assert all(each.engaged for each in work.snapshot.feedback)
+        frame.close()
+    print(f"own work in a frame: median {median(spent):.1f} ms, 99th percentile {quantiles(spent, n=100)[-1]:.1f} ms")
 
 
 if __name__ == "__main__":
@@ -91,3 +151,4 @@ if __name__ == "__main__":
     if not options.skip_starts:
         time_starts([options.scenario, "--graphics", options.graphics])
     time_frames(options.scenario, options.graphics, options.seconds)
+    time_own_work(options.scenario)

@@ -2,6 +2,7 @@
 # OpenXR names are under /user/hand/*/input/. OpenVR names are a source there, its mode, and one of its inputs.
 #
 #   clutch   hold to move the arm
+#   force    the same, on a grip that senses force; one that senses only the fingers would be held by accident
 #   trigger  with the clutch, the tool's work; without, a click
 #   stick    with the clutch, locks; without, turning, teleport and recentring
 #   thumb    with the clutch, fine motion; without, the menus
@@ -12,11 +13,11 @@ controllers:
   - name: Valve Index
     openxr:
       profile: /interaction_profiles/valve/index_controller
-      inputs: {clutch: squeeze/value, trigger: trigger/value, stick: thumbstick, thumb: a/click, stop: b/click}
+      inputs: {force: squeeze/force, trigger: trigger/value, stick: thumbstick, thumb: a/click, stop: b/click}
     openvr:
       profile: knuckles
       inputs:
-        clutch: grip/trigger/pull
+        force: grip/force_sensor/force
         trigger: trigger/trigger/pull
         stick: thumbstick/joystick/position
         thumb: a/button/click

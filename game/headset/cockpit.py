@@ -14,7 +14,8 @@ from game.view import theme
 from game.view.actions import Do, View
 from game.view.canvas import Rect
 from game.view.convert import Node, matrix
-from game.view.hud import BAR_HEIGHT, SIDE_WIDTH, Layer
+from game.view.hud import BAR_HEIGHT, SIDE_WIDTH
+from game.view.layers import Layer, Painter
 from game.view.panels import Button, Dashboard, Notice, Panel, StatusBar
 from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of, notice_size
 
@@ -30,12 +31,14 @@ _DESKTOP_ONLY = (*View, Do.PLOTS, Do.HELP)
 class Plate:
     """A flat sheet that faces its parent's origin. The sheet's own origin lies in the given direction."""
 
-    def __init__(self, parent: Node, left_deg: float, up_deg: float, shrink: float = 1.0) -> None:
+    def __init__(
+        self, parent: Node, left_deg: float, up_deg: float, painter: Painter | None = None, shrink: float = 1.0
+    ) -> None:
         self._scale = DISTANCE * PIXEL * shrink
         self._parent_T_plate = pose(rpy=(math.radians(up_deg), 0, math.radians(left_deg))) @ pose((0, DISTANCE, 0))
         self.node = parent.attach_new_node("plate")
         self.node.set_mat(matrix(self._parent_T_plate @ np.diag([self._scale] * 3 + [1])))
-        self.layer = Layer(self.node)
+        self.layer = Layer(self.node, painter)
 
     def crossing(self, parent_T_hand: Floats) -> tuple[float, float, float] | None:
         """Return the pixel at which a hand's ray meets the sheet's plane, and how far along the ray that is."""
@@ -60,15 +63,15 @@ class Pointing:
 
 
 class Cockpit:
-    def __init__(self, room: Node) -> None:
+    def __init__(self, room: Node, painter: Painter) -> None:
         self.root, self._head = room.attach_new_node("cockpit"), room.attach_new_node("head")
         self.room_T_cockpit = np.eye(4)
         self.wrist_picture, self.camera_picture = (
             Plate(self.root, side * 21, 31, shrink=0.8).node.attach_new_node("picture") for side in (1, -1)
         )
-        self._page, self._menu = Plate(self.root, 50, -8), Plate(self.root, -50, 0)
-        self._status, self._notices = Plate(self.root, 0, -42), Plate(self.root, 0, -32)
-        self._help = Plate(self.root, 0, 0)
+        self._page, self._menu = Plate(self.root, 50, -8, painter), Plate(self.root, -50, 0, painter)
+        self._status, self._notices = Plate(self.root, 0, -42, painter), Plate(self.root, 0, -32)
+        self._help = Plate(self.root, 0, 0, painter)
         self.plates = [self._page, self._menu, self._status, self._notices, self._help]
         self._alarms = Plate(self._head, 0, 20, shrink=1.15)  # These stay in sight wherever the head turns.
 

@@ -8,7 +8,8 @@ from typing import Literal
 from game.headset.runtime import SIDES
 from game.scenario.files import Document, Schema
 
-Control = Literal["clutch", "trigger", "stick", "thumb", "stop", "pad"]
+Control = Literal["clutch", "force", "trigger", "stick", "thumb", "stop", "pad"]
+LEVERS, BUTTONS = ("clutch", "force", "trigger"), ("thumb", "stop", "pad")
 
 
 class Layout(Schema):

@@ -7,6 +7,8 @@ from game.arrays import Floats
 from game.headset.runtime import Controller
 
 _PRESSED, _RELEASED = 0.7, 0.4
+_FIRM = 0.25
+"""The share of a force sensor's range that counts as a full pull, so that holding it does not tire."""
 
 
 class Press(Enum):
@@ -34,7 +36,7 @@ class Hand:
         """Of a hand that is out of sight only the stop counts, and what it held meanwhile is no new press."""
         was_seen, before = self.room_T_hand is not None, self.held
         self.room_T_hand = controller.room_T_hand if usable else None
-        levers = {Press.CLUTCH: controller.clutch, Press.TRIGGER: controller.trigger}
+        levers = {Press.CLUTCH: max(controller.clutch, controller.force / _FIRM), Press.TRIGGER: controller.trigger}
         self.held = {press for press, value in levers.items() if value > (_RELEASED if press in before else _PRESSED)}
         self.held |= _pushed(controller, before & _STICK)
         if controller.thumb and not (controller.pad and math.hypot(*controller.stick) > _RELEASED):

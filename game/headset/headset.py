@@ -56,7 +56,7 @@ class Headset:
         overlay.set_depth_write(False)
         overlay.set_two_sided(True)
         self._tags, self._room = Tags(overlay), overlay.attach_new_node("room")
-        self.cockpit = Cockpit(self._room)
+        self.cockpit = Cockpit(self._room, screen.painter)
         self._rays = Ray(self._room), Ray(self._room)
         self._insets = Inset(self.cockpit.wrist_picture), Inset(self.cockpit.camera_picture)
         for each in self._insets:
@@ -75,6 +75,8 @@ class Headset:
             self._wrist = Viewer(base, scene, WRIST_SIZE, sort=SORT - 10)
             parts.callback(self._wrist.close)
             parts.callback(base.task_mgr.add(self._submit, "headset", sort=55).remove)
+            screen.painter.one_a_frame = True
+            parts.callback(setattr, screen.painter, "one_a_frame", False)
             self._parts = parts.pop_all()
         if screen.steers:
             screen.console.view = View.HEAD

@@ -12,6 +12,7 @@ from OpenGL import GL
 from openvr import error_code
 
 from game.arrays import Floats
+from game.headset.controllers import BUTTONS, LEVERS
 from game.headset.openvr_manifest import ACTIONS, KINDS, WORN, action_name, write_manifest
 from game.headset.runtime import SIDES, Controller, Eye, HeadsetError, Tracking, from_y_up
 from game.view.wording import say
@@ -125,10 +126,9 @@ class OpenVR:
             hand = self._input.getPoseActionDataForNextFrame(actions["hand"], _ROOM, _ANY_DEVICE)
             if hand.bActive and _is_tracked(hand.pose):
                 room_T_hand = _pose(hand.pose.mDeviceToAbsoluteTracking)
-        clutch = max(axes("clutch")[0], float(is_down("clutch_button")))
-        return Controller(
-            room_T_hand, clutch, axes("trigger")[0], axes("stick"), *map(is_down, ("thumb", "stop", "pad"))
-        )
+        states: dict[str, Any] = {name: axes(name)[0] for name in LEVERS} | {name: is_down(name) for name in BUTTONS}
+        states["clutch"] += is_down("clutch_button")
+        return Controller(room_T_hand, stick=axes("stick"), **states)
 
 
 @contextmanager

@@ -5,19 +5,15 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from game.headset.controllers import Layout, load_makes
+from game.headset.controllers import BUTTONS, LEVERS, Layout, load_makes
 from game.headset.runtime import SIDES
 
 ACTIONS = "/actions/liveline"
 WORN = f"{ACTIONS}/in/worn"
 KINDS = {
-    "clutch": "vector1",
-    "clutch_button": "boolean",
-    "trigger": "vector1",
+    **dict.fromkeys(LEVERS, "vector1"),
+    **dict.fromkeys((*BUTTONS, "clutch_button"), "boolean"),
     "stick": "vector2",
-    "thumb": "boolean",
-    "stop": "boolean",
-    "pad": "boolean",
     "hand": "pose",
     "vibration": "vibration",
 }

@@ -6,7 +6,7 @@ import numpy as np
 import xr
 
 from game.arrays import Floats
-from game.headset.controllers import load_makes
+from game.headset.controllers import BUTTONS, LEVERS, load_makes
 from game.headset.runtime import SIDES, Controller, from_y_up
 
 _TRACKED = (
@@ -16,12 +16,9 @@ _TRACKED = (
     | xr.SpaceLocationFlags.ORIENTATION_TRACKED_BIT
 )
 _KINDS = {
-    "clutch": xr.ActionType.FLOAT_INPUT,
-    "trigger": xr.ActionType.FLOAT_INPUT,
+    **dict.fromkeys(LEVERS, xr.ActionType.FLOAT_INPUT),
+    **dict.fromkeys(BUTTONS, xr.ActionType.BOOLEAN_INPUT),
     "stick": xr.ActionType.VECTOR2F_INPUT,
-    "thumb": xr.ActionType.BOOLEAN_INPUT,
-    "stop": xr.ActionType.BOOLEAN_INPUT,
-    "pad": xr.ActionType.BOOLEAN_INPUT,
     "hand": xr.ActionType.POSE_INPUT,
     "vibration": xr.ActionType.VIBRATION_OUTPUT,
 }
@@ -79,14 +76,10 @@ class Input:
     def _controller(self, asks: dict[str, Any], location: Any) -> Controller:
         session = self._session
         stick = xr.get_action_state_vector2f(session, asks["stick"]).current_state
-        clutch, trigger = (xr.get_action_state_float(session, asks[name]) for name in ("clutch", "trigger"))
-        thumb, stop, pad = (
-            bool(xr.get_action_state_boolean(session, asks[name]).current_state) for name in ("thumb", "stop", "pad")
-        )
+        levers = {name: xr.get_action_state_float(session, asks[name]).current_state for name in LEVERS}
+        buttons = {name: xr.get_action_state_boolean(session, asks[name]).current_state for name in BUTTONS}
         room_T_hand = pose_of(location.pose) if location.location_flags & _TRACKED == _TRACKED else None
-        return Controller(
-            room_T_hand, clutch.current_state, trigger.current_state, (stick.x, stick.y), thumb, stop, pad
-        )
+        return Controller(room_T_hand, stick=(stick.x, stick.y), **levers, **buttons)
 
 
 def pose_of(pose: Any) -> Floats:

@@ -4,17 +4,14 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from game.arrays import Floats
 from game.headset.cockpit import PIXEL
-from game.kinematics.frames import pose, pose_along
 from game.modelling.materials import Material, rgb
 from game.modelling.shapes import shape_surface
 from game.scenario.shapes import Capsule, capsule
 from game.view import theme
 from game.view.canvas import Canvas, Rect
-from game.view.convert import Node, matrix, rgba, triangles
+from game.view.convert import Node, matrix, point, rgba, triangles
 from game.view.labels import HEIGHT, LEADER, MOST, Label, paint_tag, tag_width
 
 
@@ -50,13 +47,11 @@ class Tags:
             if (distance := math.dist(label.point, eye)) < 0.15:
                 continue
             neighbours = sum(math.dist(label.point, other.point) < 0.12 * distance for other in labels[:place])
-            facing = pose_along(label.point, eye - label.point, np.cross(label.point - eye, (1e-6, 0, 1)))
             tag = self._root.attach_new_node("label")
-            tag.set_mat(matrix(facing @ _UPRIGHT @ np.diag([distance * PIXEL] * 3 + [1])))
+            tag.set_pos(point(label.point))
+            tag.look_at(point(2 * label.point - eye))
+            tag.set_scale(distance * PIXEL)
             _tag(label.text, label.colour, label.loud, neighbours).instance_to(tag)
-
-
-_UPRIGHT = pose(rpy=(-math.pi / 2, 0, 0))
 
 
 @lru_cache(maxsize=64)

@@ -37,6 +37,7 @@ class Controller:
     thumb: bool = False
     stop: bool = False
     pad: bool = False
+    force: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

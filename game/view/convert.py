@@ -1,5 +1,6 @@
 """The one place where our arrays become Panda3D's objects, and back."""
 
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -87,14 +88,23 @@ def column(geom: Geom, name: str) -> Floats:
     return rows[:, first : first + layout.get_num_components()].astype(float)
 
 
+@cache
+def _layout(*names: str) -> tuple[GeomVertexFormat, np.dtype[np.void]]:
+    """Return a vertex's columns as Panda3D and as NumPy describe them."""
+    array = GeomVertexArrayFormat()
+    for name in names:
+        array.add_column(name, _COLUMNS[name][0], GeomEnums.NT_float32, _COLUMNS[name][1])
+    row = np.dtype([(name, np.float32, _COLUMNS[name][0]) for name in names])
+    return GeomVertexFormat.register_format(GeomVertexFormat(array)), row
+
+
 def _node(primitive: GeomPrimitive, columns: dict[str, ArrayLike]) -> Node:
-    layout, count, table = GeomVertexArrayFormat(), len(np.asarray(columns["vertex"])), []
+    layout, row = _layout(*columns)
+    table = np.empty(len(np.asarray(columns["vertex"])), row)
     for name, values in columns.items():
-        width, contents = _COLUMNS[name]
-        layout.add_column(name, width, GeomEnums.NT_float32, contents)
-        table.append(np.broadcast_to(values, (count, width)))
-    data = GeomVertexData("", GeomVertexFormat.register_format(GeomVertexFormat(layout)), GeomEnums.UH_static)
-    data.modify_array(0).modify_handle().set_data(np.hstack(table, dtype=np.float32).tobytes())
+        table[name] = values
+    data = GeomVertexData("", layout, GeomEnums.UH_static)
+    data.modify_array(0).modify_handle().set_data(table.tobytes())
     geom, node = Geom(data), GeomNode("mesh")
     geom.add_primitive(primitive)
     node.add_geom(geom, RenderState.make(ColorAttrib.make_vertex()))

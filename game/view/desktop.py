@@ -39,7 +39,7 @@ class Desktop:
         self._flat.set_pos(-1, 0, 1)
         self._flat.set_bin("unsorted", 0)
         self._labels, self._inset = Labels(self._flat), Inset(self._flat)
-        self._plots, self.hud = Plots(self._flat), Hud(self._flat)
+        self._plots, self.hud = Plots(self._flat), Hud(self._flat, screen.painter)
         self._mouse = Mouse(self.hud, self.rig, self._handle_at)
         self._dragged: Handle | None = None
         self._events: list[tuple[bool, str]] = []

@@ -7,7 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import Filename, GraphicsOutput, load_prc_file_data, unload_prc_file
+from panda3d.core import (
+    Filename,
+    FrameBufferProperties,
+    GraphicsEngine,
+    GraphicsOutput,
+    GraphicsPipe,
+    GraphicsPipeSelection,
+    WindowProperties,
+    load_prc_file_data,
+    unload_prc_file,
+)
 from platformdirs import user_cache_path
 
 from game.errors import InputError
@@ -20,8 +30,6 @@ require-window false
 want-render2dp false
 want-dev false
 textures-power-2 none
-framebuffer-multisample true
-multisamples 4
 framebuffer-stencil true
 depth-bits 24
 clock-mode limited
@@ -54,6 +62,9 @@ def running_engine(
     settings += ["audio-library-name null"] * offscreen + [_PACED_BY_HEADSET] * with_headset
     page = load_prc_file_data("liveline", "\n".join(settings))
     with _hushed():
+        if offscreen or not _finds_software_renderer():  # There, smooth edges would halve the frame rate.
+            page.make_declaration("framebuffer-multisample", "true")
+            page.make_declaration("multisamples", "4")
         base = ShowBase(fStartDirect=False, windowType="offscreen" if offscreen else "onscreen")
     try:
         if base.win is None:
@@ -77,6 +88,17 @@ def _hushed() -> Iterator[None]:
     finally:
         os.dup2(kept, 2)
         os.close(kept)
+
+
+def _finds_software_renderer() -> bool:
+    engine, pipe = GraphicsEngine.get_global_ptr(), GraphicsPipeSelection.get_global_ptr().make_default_pipe()
+    wanted = FrameBufferProperties.get_default(), WindowProperties(size=(1, 1)), GraphicsPipe.BF_refuse_window
+    trial = engine.make_output(pipe, "trial", 0, *wanted) if pipe else None
+    if trial is None:
+        return False
+    found = is_software(trial)
+    engine.remove_window(trial)
+    return found
 
 
 def is_software(output: GraphicsOutput) -> bool:

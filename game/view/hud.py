@@ -1,12 +1,13 @@
 """Where the dashboard lies in a desktop window."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from game.view import theme
 from game.view.canvas import Font, Rect
 from game.view.convert import Node
+from game.view.layers import Layer, Painter
 from game.view.panels import Dashboard, Notice, Panel
 from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of, notice_size
 from game.view.theme import Tone
@@ -20,29 +21,11 @@ HELP_COLUMN = 420
 FLASH_PERIOD = 0.8
 
 
-class Layer:
-    """A sheet that is drawn again only when what it shows has changed."""
-
-    def __init__(self, parent: Node) -> None:
-        self.sheet = Sheet()
-        self._root = parent.attach_new_node("layer")
-        self._shown: object = None
-
-    def show(self, content: object, hovered: Hotspot | None, paint: Callable[[Sheet], None]) -> None:
-        own = next((spot.rect for spot in self.sheet.hotspots if hovered and spot.rect == hovered.rect), None)
-        if self._shown != (content, own, self.sheet.scroll):
-            self.sheet = Sheet(own, self.sheet.scroll)
-            paint(self.sheet)
-            self._shown = content, own, self.sheet.scroll
-            self._root.get_children().detach()
-            self.sheet.canvas.node().reparent_to(self._root)
-
-
 class Hud:
-    def __init__(self, parent: Node) -> None:
-        self._layers = self._bar, self._clearance, self._page, self._strip, self._notices, self._help = [
-            Layer(parent) for _ in range(6)
-        ]
+    def __init__(self, parent: Node, painter: Painter | None = None) -> None:
+        self._bar, self._clearance, self._page, self._strip = (Layer(parent, painter) for _ in range(4))
+        self._notices, self._help = Layer(parent), Layer(parent, painter)
+        self._layers = self._bar, self._clearance, self._page, self._strip, self._notices, self._help
         self._tabs: object = None
 
     def hotspot_at(self, x: float, y: float) -> Hotspot | None:

@@ -9,7 +9,6 @@ from panda3d.core import RenderModeAttrib
 
 from game.arrays import Floats
 from game.control.snapshot import Preview, Snapshot
-from game.kinematics.frames import pose_along, transformed
 from game.modelling.materials import rgb
 from game.safety.events import Gap, Hazard
 from game.view import theme
@@ -44,10 +43,12 @@ class Stroke:
 
     def draw(self, segments: Sequence[Floats] | Floats, colours: Sequence[Floats] | Floats) -> None:
         """Take segments shaped (n, 2, 3), and one colour or one for each."""
+        if not (len(segments) or self._drawn):
+            return
         lines, paint = np.reshape(segments, (-1, 2, 3)), np.reshape(colours, (-1, 1, 3))
         if (wanted := lines.tobytes() + paint.tobytes()) == self._drawn:
             return
-        self._drawn = wanted
+        self._drawn = wanted if len(lines) else b""
         self._root.get_children().detach()
         passes = [(self._width + 2.5, rgb(theme.INK)[None, None])] * self._on_top + [(self._width, paint)]
         for width, colour in passes if len(lines) else ():
@@ -140,6 +141,12 @@ def route(snapshot: Snapshot, hazard: Hazard) -> Iterator[Floats]:
 
 
 def _arrow(start: Floats, end: Floats, head: float) -> Floats:
-    head = min(head, math.dist(start, end) / 3)
-    barbs = head * np.array([(0.35, 0, -1), (-0.35, 0, -1), (0, 0.35, -1), (0, -0.35, -1)])
-    return np.array([(tail, end) for tail in (start, *transformed(pose_along(end, end - start), barbs))])
+    """In plain numbers, as it is drawn anew in every frame."""
+    x, y, z = back = (start - end).tolist()
+    length, flat = math.hypot(x, y, z), math.hypot(x, y)
+    u, v = (-y / flat, x / flat) if flat else (1.0, 0.0)
+    across = np.array([(u * length, v * length, 0), (-z * v, z * u, x * v - y * u)]) * 0.35
+    lines = np.full((5, 2, 3), end)
+    lines[0, 0] = start
+    lines[1:, 0] += (np.concatenate([across, -across]) + back) * min(head / length, 1 / 3)
+    return lines

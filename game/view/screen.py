@@ -14,6 +14,7 @@ from game.view.avatar import Operator
 from game.view.bindings import Bindings, load_bindings
 from game.view.console import Console
 from game.view.dashboard import REFUSAL_SECONDS, dashboard
+from game.view.layers import Painter
 from game.view.panels import Dashboard, Notice
 from game.view.plots import History
 from game.view.scene import Scene
@@ -41,7 +42,7 @@ class Screen:
     def __init__(self, snapshot: Snapshot, bindings: Bindings | None = None, recorder: Recorder | None = None) -> None:
         self.bindings = bindings or load_bindings()
         self.console = Console(page=Page.MOVE if snapshot.control is Control.SIMULATED else Page.ARMS)
-        self.history = History()
+        self.history, self.painter = History(), Painter()
         self.operator: Operator | None = None
         """Whoever wears the headset."""
         self.world_T_camera: Floats | None = None

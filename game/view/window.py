@@ -86,6 +86,7 @@ class Frame:
         self._sound.play(self.scene.snapshot, self.screen.console.muted)
         for presenter in self.presenters:  # Last, since they label the contacts.
             presenter.draw()
+        self.screen.painter.paint()
         return Task.DS_cont
 
     def close(self) -> None:

@@ -64,7 +64,7 @@ class Monado:
         packet += struct.pack("<7f?3x", *body.head.turn.as_quat(), *body.head.at, True)
         for hand in (body.left, body.right):
             numbers, flags = np.zeros(26), [False] * 16
-            numbers[:7], numbers[18:20] = (*hand.turn.as_quat(), *hand.at), (hand.trigger, hand.grip)
+            numbers[:7], numbers[18:21] = (*hand.turn.as_quat(), *hand.at), (hand.trigger, 1, hand.grip)
             numbers[21:23], flags[1], flags[4], flags[6] = (
                 hand.stick,
                 hand.tracked,

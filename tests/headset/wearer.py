@@ -59,7 +59,8 @@ class StandInSteamVR:
         else:
             lower, upper = "xy" if (self.make, side) == ("oculus_touch", "left") else "ab"
             own = {f"{'thumbstick' if self.make == 'knuckles' else 'joystick'}/position": hand.stick}
-            own |= {"grip/pull": hand.grip, f"{lower}/click": hand.lower_button, f"{upper}/click": hand.upper_button}
+            own |= {"grip/pull": 1, "grip/force": hand.grip} if self.make == "knuckles" else {"grip/pull": hand.grip}
+            own |= {f"{lower}/click": hand.lower_button, f"{upper}/click": hand.upper_button}
         return {"trigger/pull": hand.trigger, **own}
 
 
