@@ -61,7 +61,8 @@ class Columns:
         """Return a row of finite numbers for each row of the table, and the line that each is on."""
         places = [place for place, name in enumerate(self.names) if name in wanted]
         names = [self.names[place] for place in places]
-        values, lines = [], []
+        values: list[Floats] = []
+        lines: list[Ints] = []
         with closing(self._rows()) as rows:
             while block := list(islice(rows, _BLOCK)):
                 if len(values) * _BLOCK >= MOST_ROWS:

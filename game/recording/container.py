@@ -87,7 +87,7 @@ class Container:
     def scan(self, progress: Progress) -> Iterator[tuple[int, bytes]]:
         """Yield the place and the records of each sound chunk, and note the attachments."""
         at = sound_until = self._first_record
-        while at is not None and at + _RECORD.size <= self.size:
+        while at + _RECORD.size <= self.size:
             opcode, length = _RECORD.unpack(self._read(at, _RECORD.size))
             following = at + _RECORD.size + length
             if opcode == Opcode.CHUNK and (records := self.chunk_at(at)) is not None:
@@ -99,8 +99,10 @@ class Container:
                 at = sound_until = following
             elif opcode == Opcode.MESSAGE_INDEX and length == 6 + int.from_bytes(self._read(at + 11, 4), "little"):
                 at = following
-            elif (at := self._next_chunk(sound_until + 1)) is not None:
-                sound_until = at  # A length is trusted only if something else bears it out.
+            else:
+                at = sound_until = self._next_chunk(
+                    sound_until + 1
+                )  # A length is trusted only if something else bears it out.
 
     def chunk_at(self, offset: int) -> bytes | None:
         """Return a chunk's records, or None if it is damaged or cut off."""
@@ -131,11 +133,11 @@ class Container:
         kind = _string(body, 20 + len(name.encode()))
         return name, body[32 + len(name.encode()) + len(kind) : -4]
 
-    def _next_chunk(self, after: int) -> int | None:
+    def _next_chunk(self, after: int) -> int:
         for start in range(after + _ZSTD_AT, self.size, _WINDOW):
             if (found := self._read(start, _WINDOW + len(_ZSTD)).find(_ZSTD)) >= 0:
                 return start + found - _ZSTD_AT
-        return None
+        return self.size
 
     def _read_header(self) -> int:
         head = self._read(0, 1024)

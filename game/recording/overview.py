@@ -76,12 +76,20 @@ class Overview:
         if done is not None and running:
             yield StepSpan(done, since, end, False)
 
+    def stale_seconds(self, end: float) -> float:
+        """Return for how long in all an arm sent no fresh data."""
+        spans = self._lasting(MarkKind.LINK, end)
+        return sum(until - mark.time for mark, until in spans if any(arm["stale"] for arm in mark.data["arms"]))
+
     def drawing(self, end: float) -> Iterator[tuple[int, Span]]:
         """Yield the arm and the times of each stroke of the pen."""
-        marks = self.of_kind(MarkKind.PEN)
-        for mark, until in zip(marks, [*(mark.time for mark in marks[1:]), end], strict=False):
+        for mark, until in self._lasting(MarkKind.PEN, end):
             if mark.data["arm"] is not None:
                 yield mark.data["arm"], (mark.time, until)
+
+    def _lasting(self, kind: str, end: float) -> Iterator[tuple[Mark, float]]:
+        marks = self.of_kind(kind)
+        return zip(marks, [*(mark.time for mark in marks[1:]), end], strict=False)
 
 
 def event_text(index: int, event: Event) -> str:

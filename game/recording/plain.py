@@ -54,7 +54,11 @@ def rebuilt(hint: Any, data: Any) -> Any:
         return np.array(data, dtype=_ARRAYS[hint])
     if origin in (Union, UnionType):
         named = data.get("type") if isinstance(data, dict) else None
-        options = [part for part in parts if (part.__name__ if is_dataclass(part) else None) == named]
+        options = [
+            part
+            for part in parts
+            if is_dataclass(part) == bool(named) and named in (None, getattr(part, "__name__", None))
+        ]
         return rebuilt(options[0], data) if options else None
     if origin is tuple and Ellipsis not in parts:
         return tuple(rebuilt(part, each) for part, each in zip(parts, data, strict=True))

@@ -28,6 +28,7 @@ from game.safety.worksite import Worksite
 KEPT_BLOCKS = 80
 """Enough for the seconds that the plots show."""
 UNFINISHED = "The recording was not closed: its program was ended, the disk was full, or the file is cut off."
+STALE = "For {seconds:.2f} s an arm sent no fresh data. The verdict does not cover what it did meanwhile."
 
 
 class Recording(History):
@@ -52,6 +53,8 @@ class Recording(History):
         self.starts, self.ends = (
             (np.array(stamps) - self._started) / NANOSECONDS for stamps in (container.starts, container.ends)
         )
+        if stale := self.overview.stale_seconds(self.end):
+            self.notes += (STALE.format(seconds=stale),)
         first = self.block_at(self.start)
         self.real_speeds = first.state_at(math.inf).get("control", Control.SIMULATED.name) == Control.SIMULATED.name
 

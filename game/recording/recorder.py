@@ -1,5 +1,6 @@
 """Recording a run. The control loop only appends to a queue; a thread of the recorder's own does the rest."""
 
+import json
 import math
 import os
 import threading
@@ -55,21 +56,19 @@ class Recorder:
             self._later(self._scribe.exchange, seen)
             self._note_events(seen)
 
-    def poses(self, **world_T_tracked: Floats | None) -> None:
-        """Record any of `head`, `left` and `right`. None says that it is not tracked."""
-        copies = {
-            name: pose.copy() if pose is not None and math.isfinite(pose.sum()) else None
-            for name, pose in world_T_tracked.items()
-        }
-        self._later(self._scribe.poses, copies)
+    def poses(self, head: Floats | None = None, left: Floats | None = None, right: Floats | None = None) -> None:
+        """Record the operator's head and hands in the world. None is one that is not tracked."""
+        poses = {"head": head, "left": left, "right": right}
+        kept = {name: None if at is None or not math.isfinite(at.sum()) else at.copy() for name, at in poses.items()}
+        self._later(self._scribe.poses, kept)
 
     def bookmark(self, text: str = "") -> None:
         self.mark(MarkKind.BOOKMARK, {"text": text})
 
     def mark(self, kind: str, data: Mapping[str, object]) -> None:
         """Keep plain data under a kind of the caller's own. A `text` in it shows on the replay's timeline."""
-        as_json(data)  # What cannot be stored is the caller's error, and must not end the recording.
-        self._later(self._scribe.mark, kind, dict(data))
+        # What cannot be stored fails here, and does not end the recording.
+        self._later(self._scribe.mark, kind, json.loads(as_json(data)))
 
     def flush(self) -> None:
         """Have what came so far written without waiting for the next turn. This does not wait either."""

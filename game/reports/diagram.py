@@ -86,7 +86,7 @@ def _colour(snapshot: Snapshot, index: int) -> str:
 def _distance(shape: Shape, point: Floats) -> float:
     start, end, radius = shape.axis()
     along = end - start
-    share = np.clip((point - start) @ along / max(along @ along, 1e-12), 0, 1)
+    share = np.clip((point - start) @ along / max(float(along @ along), 1e-12), 0, 1)
     return float(np.linalg.norm(start + share * along - point)) - radius
 
 

@@ -256,3 +256,10 @@ def test_export_writes_every_tick_exactly(incident, tmp_path):
     table = np.loadtxt(tmp_path / "joints.csv", delimiter=",", skiprows=1)
     assert np.array_equal(table[:, 1:], [tick.reading.q for tick in incident.ticks])
     assert table[:, 0] == pytest.approx([tick.time for tick in incident.ticks], abs=1e-9)
+
+
+def test_the_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    text = (FORMAT_1.parents[2] / "docs" / "recordings.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(text.partition("```python")[2].partition("```")[0], {})
+    assert "None (126,) (126, 12) 0.0" in capsys.readouterr().out

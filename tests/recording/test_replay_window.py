@@ -19,6 +19,11 @@ class Supervisor(User):
         """A replay's time may stand still."""
         self.wait(f"frames > {self.ask('frames') + 3}")
 
+    def wait_for_screen(self, words):
+        """Each screen has a keyhole of its own, and the last one's must stop answering."""
+        self.wait_to_read(words)
+        self.ask("[task.remove() for task in sorted(base.task_mgr.getTasksNamed('probe'), key=lambda t: t.id)[:-1]]")
+
 
 def yellow_pixels(image):
     """Phase A's colour, within the site's part of the window."""
@@ -48,13 +53,13 @@ def test_a_supervisor_finds_the_fault_and_tries_it_differently(incident, display
         user.press("r")
         user.wait("snapshot.time == 0 and not screen.player.playing")
         user.press("Right", "t")
-        user.wait_to_read("Back to the replay")
+        user.wait_for_screen("Back to the replay")
         before = user.joints()
         user.xdotool("keydown", "y")
         user.wait(f"snapshot.q[5] > {before[5] + 0.02}")
         user.xdotool("keyup", "y")
         user.click("Back to the replay")
-        user.wait_to_read("REPLAY")
+        user.wait_for_screen("REPLAY")
         assert user.ask("snapshot.time") == 5.0
         assert np.array_equal(user.joints(), before)
     with open_recording(next(tmp_path.glob("runs/*/run.mcap"))) as trial:

@@ -70,6 +70,7 @@ def test_force_and_link_health_are_plotted_and_no_spike_is_lost(tmp_path):
     assert liveline("report", recorder.path).status == 0
     page = Page(tmp_path / "run.html")
     assert all(words in page.drawn for words in ("Force at the tool, N", "Age of the newest state, ms"))
+    assert "For 0.20 s an arm sent no fresh data" in page.text
     assert "6.00 slinkleft: no fresh data" in page.text
 
 
