@@ -35,8 +35,9 @@ def dashboard(
 
 
 def tone_of(gap: Gap) -> Tone:
+    """A touch that is permitted calls for caution, and is no danger."""
     spare = gap.metres - gap.required
-    return Tone.DANGER if spare < 0 else Tone.CAUTION if spare < NEARLY else Tone.GOOD
+    return Tone.DANGER if spare < 0 < gap.required else Tone.CAUTION if spare < NEARLY else Tone.GOOD
 
 
 def _status_bar(snapshot: Snapshot, console: Console, bindings: Bindings, views: Sequence[View]) -> StatusBar:
