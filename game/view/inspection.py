@@ -14,7 +14,8 @@ from game.view.actions import Action, Request
 from game.view.cameras import TURN_PER_PIXEL, Viewpoint
 from game.view.canvas import Font, Rect
 from game.view.convert import Node, matrix, rgba
-from game.view.hud import SIDE_WIDTH, Layer
+from game.view.hud import SIDE_WIDTH
+from game.view.layers import Layer
 from game.view.library import Library
 from game.view.panels import Button, Panel, Row, Text, buttons
 from game.view.shading import PlainShading
