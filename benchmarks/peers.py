@@ -6,6 +6,7 @@ python -m benchmarks.peers [--seed 0] [inverse forward gap plan timing]
 import argparse
 import importlib.util
 import time
+from collections import Counter
 
 import ik_geo
 import mujoco
@@ -166,11 +167,15 @@ def timed(function, *arguments):
     return function(*arguments), 1e6 * (time.perf_counter() - began)
 
 
+def collides(oracle, path):
+    return oracle.first_hazard(linear(path, np.arange(len(path))), 0.01) is not None
+
+
 def plan(rng):
     """Every problem is ours and VAMP's to solve, and every seventh OMPL's, which checks poses with coal."""
     problems, seed = list(motion_bench.problems()), int(rng.integers(2**31))
     game.plan(problems[0].site, problems[0].start, problems[0].goal)
-    spent, colliding = {"search": [], "whole": [], "OMPL": [], "same": [], "VAMP": []}, 0
+    spent, colliding = {"search": [], "whole": [], "OMPL": [], "same": [], "VAMP": []}, Counter()
     for index, problem in enumerate(problems):
         site, start, goal, oracle = problem.site, problem.start, problem.goal, Oracle(problem.site)
         groups_of(site), site.checks
@@ -182,14 +187,17 @@ def plan(rng):
             spent["OMPL"].append(timed(rrt_connect, is_valid, site.joint_limits, start, goal, 5.0, 1 / 32, True)[1])
             spent["same"].append(search)
         if importlib.util.find_spec("vamp"):
-            spent["VAMP"].append(timed(motion_bench.vamp_planner(problem))[1])
-        colliding += oracle.first_hazard(linear(path, np.arange(len(path))), 0.01) is not None
+            theirs, microseconds = timed(motion_bench.vamp_planner(problem))
+            spent["VAMP"].append(microseconds)
+            colliding["VAMP"] += theirs is not None and collides(oracle, theirs.numpy())
+        colliding["Liveline"] += collides(oracle, path)
     show("plan and shorten, median", np.median(spent["same"]), {"OMPL": np.median(spent["OMPL"])}, 20)
     if spent["VAMP"]:
         show("plan and shorten, median", np.median(spent["search"]), {"VAMP": np.median(spent["VAMP"])}, 2)
     else:
         print("  VAMP does not import")
-    print(f"  {len(problems)} problems solved; {colliding} paths collide by coal. Median and 95th percentile in µs:")
+    print(f"  {len(problems)} problems solved; paths that collide by coal: {dict(colliding)}")
+    print("  Median and 95th percentile in µs:")
     for label, key in (("search and shortening", "search"), ("game.plan, with timing and proof", "whole")):
         print(f"  {label}: {np.percentile(spent[key], [50, 95]).round()}")
 

@@ -108,9 +108,8 @@ def main():
         began = time.perf_counter()
         theirs.append(ompl_path(*problem) is not None)
         spent.append(1000 * (time.perf_counter() - began))
-    print(
-        f"OMPL solves {sum(theirs)} in 5 s each, median {np.median(spent):.0f} ms; of those we solve {solved[theirs].sum()}"
-    )
+    print(f"OMPL solves {sum(theirs)} in 5 s each, at a median of {np.median(np.array(spent)[theirs]):.0f} ms")
+    print(f"Of those, Liveline solves {solved[theirs].sum()}")
     oracles = {site: Oracle(site) for site in {problem[0] for problem in problems}}
     plans = [(problem[0], plan) for problem, (plan, _) in zip(problems, ours, strict=True) if plan]
     print(f"Unsafe by coal: {sum(oracles[site].first_hazard(plan, 0.02) is not None for site, plan in plans)}")

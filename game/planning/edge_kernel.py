@@ -16,10 +16,10 @@ from game.arrays import Bools, Floats, Ints
 from game.compiled import any_int, compiled, inlined, internal, unsigned
 from game.kinematics.forward_kernel import Row, matrix_row, past_joint, sin_cos
 from game.safety.gap_kernel import FAR, Column, box_gap, box_gap_at_least, capsule_gap, column
-from game.safety.lanes_kernel import WIDTH, Lanes, Singles, below, least, load, store
+from game.safety.lanes_kernel import WIDTH, Lanes, Singles, below, if_negative, least, load, store
 
 _MOST_BATCHES = 128
-_BLOCKED = -1
+CLEAR = 2.0
 _FEWEST_PARTS = 2
 _OPEN_WITHIN = 0.25
 """A group is opened when its gap is under this share of what would settle it."""
@@ -32,7 +32,7 @@ class Groups(NamedTuple):
     frames: Ints
     """Like a scene's `limb_shapes` and `limb_frames`, for each node."""
     levers: Floats
-    """(group, joint)"""
+    """(node, joint)"""
     limb_floors: Singles
     """(group, limb): the most that any member must keep."""
     floors: Singles
@@ -57,8 +57,8 @@ class Judge(NamedTuple):
     placed: Bools
     """For each node, whether its rows are up to date."""
     extents: Singles
-    rates: Floats
-    """(group, joint): a bound on the group's speed from this joint of its arm and the later ones."""
+    turns: Floats
+    """How far each joint turns along the edge."""
     pairs: Ints
     pair_rates: Floats
     """Stacks of a node and a target that are in doubt, and how fast they can close."""
@@ -119,7 +119,7 @@ def _place_arm(chains: Singles, arm: int, a: Floats, b: Floats, samples: Singles
 def _place(judge: Judge, a: Floats, b: Floats, batch: int) -> None:
     groups = judge.groups
     for arm in range(len(a) // 6):
-        if judge.moves[7 * arm]:
+        if judge.moves[7 * arm + 1]:
             _place_arm(groups.chains, arm, a, b, judge.samples, batch, judge.lanes[8 * len(groups.shapes) :])
     for node in range(len(judge.placed)):
         judge.placed[node] = False
@@ -138,7 +138,7 @@ def _extent(one: Column) -> tuple[tuple[float, float], ...]:
 @compiled
 def new_judge(groups: Groups, floors: Floats, pad: float, q: Floats, weights: Floats) -> Judge:
     """An arm whose joints have no weight stands at `q` on every edge."""
-    nodes, count, frames = len(groups.shapes), len(groups.levers), len(groups.chains) + 1
+    nodes, count, frames = len(groups.shapes), len(groups.floors), len(groups.chains) + 1
     memory = np.zeros((8 * nodes + 12 * frames + 1) * WIDTH, np.float32)
     lanes = memory[-np.int64(memory.ctypes.data) % 64 // 4 :][: len(memory) - WIDTH].reshape((-1, WIDTH))
     capacity = 4096 + 4 * groups.floors.size
@@ -150,7 +150,7 @@ def new_judge(groups: Groups, floors: Floats, pad: float, q: Floats, weights: Fl
         lanes,
         np.zeros(nodes, np.bool_),
         groups.extents.copy(),
-        np.zeros((count, 7)),
+        np.zeros(len(q)),
         np.empty((capacity, 2), np.int64),
         np.empty(capacity),
         np.empty((2 * nodes, 2), np.int64),
@@ -160,7 +160,7 @@ def new_judge(groups: Groups, floors: Floats, pad: float, q: Floats, weights: Fl
     for axis in range(3):
         store(lanes, len(lanes) - 12 + 5 * axis, 1.0)
     for frame in range(frames - 1):
-        judge.moves[frame] = weights[frame // 7 * 6] > 0
+        judge.moves[frame] = frame % 7 > 0 and weights[frame // 7 * 6] > 0
     for arm in range(len(q) // 6):
         _place_arm(groups.chains, arm, q, q, judge.samples, any_int(0), lanes[8 * nodes :])
     for group in range(count):
@@ -172,25 +172,25 @@ def new_judge(groups: Groups, floors: Floats, pad: float, q: Floats, weights: Fl
 
 
 @inlined
-def _set_rates(judge: Judge, a: Floats, b: Floats) -> None:
-    for group in range(len(judge.rates)):
-        frame = judge.groups.frames[len(judge.floors) + group, 1]
-        for joint in range(5 if judge.moves[frame] else -1, -1, -1):
-            at = 6 * (frame // 7) + joint
-            own = judge.groups.levers[group, at] * abs(b[at] - a[at])
-            judge.rates[group, joint] = judge.rates[group, joint + 1] + own
+def _speed(judge: Judge, node: int, first_joint: int) -> float:
+    """Bound a node's speed along the edge that is due to one joint of its arm and the later ones."""
+    frame, speed = unsigned(judge.groups.frames[unsigned(node), 1]), 0.0
+    if judge.moves[frame]:
+        base = frame // unsigned(7) * unsigned(6)
+        for joint in range(base + unsigned(first_joint), base + frame % unsigned(7)):
+            speed += judge.groups.levers[unsigned(node), joint] * judge.turns[joint]
+    return speed
 
 
 @inlined
-def _closing_rate(judge: Judge, group: int, other: int) -> float:
-    """Within one arm, the joints before both groups move them together."""
-    frames, limbs, rates = judge.groups.frames, len(judge.floors), judge.rates
-    if other >= len(rates):
-        return float(rates[group, 0])
-    own, others = frames[limbs + group, 0], frames[limbs + other, 0]
-    if own // 7 == others // 7 and own == frames[limbs + group, 1] and others == frames[limbs + other, 1]:
-        return float(rates[group, others % 7] + rates[other, own % 7])
-    return float(rates[group, 0] + rates[other, 0])
+def _closing_speed(judge: Judge, node: int, target: int) -> float:
+    """Within one arm, the joints before both nodes move them together."""
+    frames = judge.groups.frames
+    if target >= len(frames):
+        return _speed(judge, node, any_int(0))
+    own, others = frames[node, 0], frames[target, 0]
+    together = own // 7 == others // 7 and own == frames[node, 1] and others == frames[target, 1]
+    return _speed(judge, node, together * (others % 7)) + _speed(judge, target, together * (own % 7))
 
 
 @inlined
@@ -199,22 +199,22 @@ def _first_pairs(judge: Judge, reach: float) -> int:
     groups, limbs, count = judge.groups, len(judge.floors), 0
     runs = groups.floors.shape[1] // WIDTH
     # The tool comes first, since it most often blocks an edge.
-    for group in range(len(judge.rates) - 1, -1, -1):
+    for group in range(len(groups.floors) - 1, -1, -1):
         if not judge.moves[groups.frames[limbs + group, 1]]:
             continue
         node = limbs + group
-        box = _extent(_node(judge, node))
+        box, travel = _extent(_node(judge, node)), _speed(judge, node, any_int(0)) * reach + judge.pad
         for run in range(runs):
             apart = load(groups.floors, run) * 0 - 1
             for axis, (low, high) in enumerate(box):
                 lows, highs = load(judge.extents, axis * runs + run), load(judge.extents, (3 + axis) * runs + run)
                 apart = max(apart, max(lows - high, low - highs))
-            near = below(apart - load(groups.floors, group * runs + run), judge.rates[group, 0] * reach + judge.pad)
+            near = below(apart - load(groups.floors, group * runs + run), travel)
             while near:
                 other, near = run * WIDTH + trailing_zeros(near), near & (near - 1)
-                if not group < other < len(judge.rates) or not judge.moves[groups.frames[limbs + other, 1]]:
+                if not group < other < len(groups.floors) or not judge.moves[groups.frames[limbs + other, 1]]:
                     judge.pairs[count, 0], judge.pairs[count, 1] = node, limbs + other
-                    judge.pair_rates[count], count = _closing_rate(judge, group, other), count + 1
+                    judge.pair_rates[count], count = _closing_speed(judge, node, limbs + other), count + 1
     return count
 
 
@@ -231,7 +231,7 @@ def _floor(judge: Judge, node: int, target: int) -> float:
         return float(groups.floors[node - limbs, target - limbs])
     if target < len(groups.shapes):
         return float(groups.limb_floors[target - limbs, node])
-    return float(judge.floors[node, target - len(groups.levers)])
+    return float(judge.floors[node, target - len(groups.floors)])
 
 
 @inlined
@@ -251,13 +251,16 @@ def _gap(judge: Judge, node: int, target: int, enough: float) -> Lanes:
 
 
 @inlined
-def _doubtful_lanes(judge: Judge, first: int, beyond: int, reach: float, slack: float) -> tuple[int, int]:
-    """Measure a range of pairs, and list after it those that stay in doubt.
+def _doubtful_lanes(
+    judge: Judge, batch: int, first: int, beyond: int, slack: float, blocked: float, enough: float
+) -> tuple[int, int, float]:
+    """Measure a range of pairs at the samples before `blocked`, and list after it those that stay in doubt.
 
-    Returns a bit for each lane in doubt, or _BLOCKED, and where the new list ends.
+    Returns a bit for each lane in doubt, where the new list ends, and where the edge is now known to be blocked.
     """
     groups, limbs, waiting = judge.groups, len(judge.floors), judge.waiting
-    doubtful, end = 0, beyond
+    samples, reach = load(judge.samples, batch), judge.batches[batch, 0]
+    doubtful, end, counted = 0, beyond, below(samples, blocked)
     for pair in range(first, beyond):
         rate = judge.pair_rates[pair]
         travel = max(rate * reach - slack, judge.pad)
@@ -269,41 +272,56 @@ def _doubtful_lanes(judge: Judge, first: int, beyond: int, reach: float, slack: 
             if floor < -1:
                 continue
             gap = _gap(judge, node, target, floor + travel)
-            near = below(gap, floor + travel)
-            if not near:
+            if not below(gap, floor + travel) & counted:
                 continue
             group = (node if node >= limbs else target if target < len(groups.shapes) else 0) - limbs
-            if group >= 0 and below(gap, floor + judge.pad + _OPEN_WITHIN * travel):
+            if group >= 0 and below(gap, floor + judge.pad + _OPEN_WITHIN * travel) & counted:
                 for limb in range(groups.members[group], groups.members[group + 1]):
                     waiting[count, 0], waiting[count, 1] = (limb, target) if node >= limbs else (node, limb)
                     count += 1
-            elif below(gap, floor + judge.pad) or end == len(judge.pairs):
-                return _BLOCKED, end
-            else:
-                judge.pairs[end, 0], judge.pairs[end, 1], judge.pair_rates[end] = node, target, rate
+                continue
+            if below(gap, floor + judge.pad) & counted:
+                blocked = least(if_negative(gap - (floor + judge.pad), samples, CLEAR))
+                counted = below(samples, blocked)
+            if blocked < enough or end == len(judge.pairs):
+                return 0, end, 0.0
+            # A limb is often much slower than its group.
+            own_rate = _closing_speed(judge, node, target)
+            near = below(gap, floor + own_rate * reach - slack) & counted
+            if near:
+                judge.pairs[end, 0], judge.pairs[end, 1], judge.pair_rates[end] = node, target, own_rate
                 doubtful, end = doubtful | near, end + 1
-    return doubtful, end
+    return doubtful & counted, end, blocked
 
 
 @internal
-def is_clear(judge: Judge, a: Floats, b: Floats, slack: float) -> bool:
-    """Judge the edge from `a` to `b`. It may cut `slack` metres into a floor unseen, which saves samples."""
-    samples, batches = judge.samples, judge.batches
-    _set_rates(judge, a, b)
+def first_block(judge: Judge, a: Floats, b: Floats, slack: float, enough: float) -> float:
+    """Return the fraction of the way from `a` to `b` at which the edge is blocked, or CLEAR; 0 if under `enough`.
+
+    The edge may cut `slack` metres into a floor unseen, which saves samples.
+    """
+    samples, batches, blocked = judge.samples, judge.batches, CLEAR
+    for joint in range(len(a)):
+        judge.turns[joint] = abs(b[joint] - a[joint])
     for lane in range(WIDTH):
         samples[0, lane] = lane / (WIDTH - 1)
     batches[0, 0], batches[0, 1], depth = 0.5 / (WIDTH - 1), -1, 1
-    while depth:
+    while depth and blocked:
         depth -= 1
-        reach, first, beyond = batches[depth, 0], int(batches[depth, 1]), int(batches[depth, 2])
+        first, beyond = int(batches[depth, 1]), int(batches[depth, 2])
         _place(judge, a, b, depth)
         if first < 0:
-            first, beyond = 0, _first_pairs(judge, reach)
-        doubtful, end = _doubtful_lanes(judge, first, beyond, reach, slack)
-        if doubtful == _BLOCKED or depth + 6 > _MOST_BATCHES:
-            return False
+            first, beyond = 0, _first_pairs(judge, batches[depth, 0])
+        doubtful, end, blocked = _doubtful_lanes(judge, depth, first, beyond, slack, blocked, enough)
+        if depth + 6 > _MOST_BATCHES:
+            return 0.0
         depth = _split(samples, batches, depth, doubtful, beyond, end) if doubtful else depth
-    return True
+    return blocked
+
+
+@inlined
+def is_clear(judge: Judge, a: Floats, b: Floats) -> bool:
+    return first_block(judge, a, b, 0.0, CLEAR) == CLEAR
 
 
 @inlined

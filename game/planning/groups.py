@@ -36,7 +36,7 @@ def groups_of(site: Worksite) -> Groups:
         members,
         _singles(np.vstack([scene.limb_shapes, wraps])),
         np.vstack([scene.limb_frames, scene.limb_frames[firsts]]),
-        np.maximum.reduceat(site.geometry.levers, firsts),
+        np.vstack([site.geometry.levers, np.maximum.reduceat(site.geometry.levers, firsts)]),
         _singles(to_solids[:, :count]),
         _padded(np.hstack([to_groups, to_solids[:, count:]]), IGNORED),
         _padded(extents, 0.0),

@@ -11,8 +11,8 @@ from game.safety.proof import SPARE
 from game.safety.sweep_kernel import TOLERANCE
 from game.safety.worksite import Worksite
 
-_PAD = 0.002
-_SEARCHES = ((1.0, 2.0, 1_500), (0.0, np.pi, 20_000), (0.0, 4 * np.pi, 120_000))
+_PAD = 0.001
+_SEARCHES = ((1.0, 2.0, 800), (0.0, np.pi, 20_000), (0.0, 4 * np.pi, 60_000))
 """The share of the room that each search keeps, how far beyond the ends it samples, and how many samples it tries."""
 
 
@@ -31,7 +31,7 @@ def paths(
     # The final proof gives up within TOLERANCE of SPARE, so an edge keeps that much more if its ends do.
     spare = SPARE + min(TOLERANCE, tightest - pad)
     for attempt, (share, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
-        space = space_around(ends, reach, site.joint_limits, groups.levers, pad if share else min(pad, _PAD / 4))
+        space = space_around(ends, reach, site.joint_limits, groups.levers, pad if share else min(pad, _PAD / 2))
         kept = room if share else np.zeros_like(room)
         path = find_path(groups, floors + kept + spare, space, start, goals, (3 * int(seed) + attempt) % 2**63, tries)
         if len(path):

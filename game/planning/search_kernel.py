@@ -10,14 +10,16 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from game.arrays import Bools, Floats, Ints
 from game.compiled import any_int, compiled, inlined, internal
-from game.planning.edge_kernel import Groups, Judge, is_clear, new_judge
+from game.planning.edge_kernel import CLEAR, Groups, Judge, first_block, is_clear, new_judge
 from game.safety.gap_kernel import FAR
 from game.safety.lanes_kernel import WIDTH, Singles, below, least, load, store
 from game.safety.scene_kernel import Scene, all_gaps
 
-_SHORTEST_STEP, _LONGEST_STEP = 0.15, 1.3
+_SHORTEST_STEP, _LONGEST_STEP = 0.4, 3.0
 _SLACK = 0.04
-_SHORTCUT_TRIES = 16
+_LEAST_SHARE, _KEPT_SHARE = 0.25, 0.65
+"""An edge that is clear for the first share of its length is cut back to the second share of what is clear."""
+_SHORTCUT_TRIES = 14
 _LONGEST_PATH = 512
 _MOST_NODES = 40_000
 _LEAST_LEVER = 0.15
@@ -107,7 +109,7 @@ def _add(trees: _Trees, weights: Floats, tree: int, parent: int, q: Floats) -> i
 def _holds(judge: Judge, trees: _Trees, tree: int, node: int) -> bool:
     """Judge the way from a node to its root with no slack, and cut off the branch beyond an edge that fails."""
     nodes, parents, weighted, judged = trees.nodes[tree], trees.parents[tree], trees.weighted[tree], trees.judged[tree]
-    while parents[node] >= 0 and (judged[node] or is_clear(judge, nodes[parents[node]], nodes[node], 0.0)):
+    while parents[node] >= 0 and (judged[node] or is_clear(judge, nodes[parents[node]], nodes[node])):
         judged[node], node = True, parents[node]
     if parents[node] < 0:
         return True
@@ -142,13 +144,13 @@ def _connect(judge: Judge, space: Space, trees: _Trees, state: Ints, tries: int,
     _, capacity, joints = trees.nodes.shape
     weights, target, new = space.weights, path[0], path[1]
     for goal in range(trees.counts[1]):
-        if is_clear(judge, trees.nodes[0, 0], trees.nodes[1, goal], 0.0):
+        if is_clear(judge, trees.nodes[0, 0], trees.nodes[1, goal]):
             _blend(path[0], trees.nodes[0, 0], 1.0, path[0])
             _blend(path[1], trees.nodes[1, goal], 1.0, path[1])
             return 2
     for _ in range(tries):
         # The smaller tree is the one that is hemmed in.
-        tree = int((trees.counts[1] < trees.counts[0]) != (_uniform(state) < 0.1))
+        tree = int((trees.counts[1] < trees.counts[0]) != (_uniform(state) < 0.05))
         other = 1 - tree
         if max(trees.counts[0], trees.counts[1]) >= capacity:
             break
@@ -158,21 +160,18 @@ def _connect(judge: Judge, space: Space, trees: _Trees, state: Ints, tries: int,
         node = _nearest(trees.weighted[tree], trees.counts[tree], weights, target)
         near = trees.nodes[tree, node]
         _blend(near, target, step / _distance(weights, near, target), target)
-        if not is_clear(judge, near, target, _SLACK):
+        blocked = first_block(judge, near, target, _SLACK, _LEAST_SHARE)
+        if not blocked:
             continue
+        _blend(near, target, _KEPT_SHARE * blocked, target)
         tip = _add(trees, weights, tree, node, target)
         node = _nearest(trees.weighted[other], trees.counts[other], weights, target)
-        while trees.counts[other] < capacity:
-            near = trees.nodes[other, node]
-            fraction = 0.6 * _LONGEST_STEP / (_distance(weights, near, target) + 1e-12)
-            _blend(near, target, fraction, new)
-            if not is_clear(judge, near, new, _SLACK):
-                break
-            node = _add(trees, weights, other, node, new)
-            if fraction >= 1:
-                if _holds(judge, trees, tree, tip) and _holds(judge, trees, other, node):
-                    return _trace(trees, node if tree else tip, tip if tree else node, path)
-                break
+        blocked = first_block(judge, trees.nodes[other, node], target, _SLACK, _LEAST_SHARE)
+        if blocked:
+            _blend(trees.nodes[other, node], target, _KEPT_SHARE * blocked, target)
+            node = _add(trees, weights, other, node, target)
+        if blocked == CLEAR and _holds(judge, trees, tree, tip) and _holds(judge, trees, other, node):
+            return _trace(trees, node if tree else tip, tip if tree else node, path)
     return 0
 
 
@@ -182,7 +181,7 @@ def _skip_corners(judge: Judge, path: Floats, length: int) -> int:
     kept, at = 1, 0
     while at < length - 1:
         to = length - 1
-        while to > at + 1 and not is_clear(judge, path[at], path[to], 0.0):
+        while to > at + 1 and not is_clear(judge, path[at], path[to]):
             to -= 1
         _blend(path[to], path[to], 1.0, path[kept])
         kept, at = kept + 1, to
@@ -206,7 +205,7 @@ def _shorten(judge: Judge, weights: Floats, state: Ints, path: Floats, length: i
             # Pulling only some joints finds what pulling all of them cannot.
             entry[joint] = at[joint] + (pull if _uniform(state) < 0.7 else 0.0) * (leave[joint] - at[joint])
         gain = around - _distance(weights, before, entry) - _distance(weights, entry, after)
-        if gain > 0.02 * around and is_clear(judge, before, entry, 0.0) and is_clear(judge, entry, after, 0.0):
+        if gain > 0.025 * around and is_clear(judge, before, entry) and is_clear(judge, entry, after):
             _blend(entry, entry, 1.0, at)
     return _skip_corners(judge, path, length)
 
@@ -245,8 +244,8 @@ def space_around(ends: Floats, reach: float, limits: Floats, levers: Floats, pad
                 max(low[joint] - reach, limits[joint, 0]),
                 min(high[joint] + reach, limits[joint, 1]),
             )
-            for group in range(len(levers)):
-                weights[joint] = max(weights[joint], levers[group, joint], _LEAST_LEVER)
+            for node in range(len(levers)):
+                weights[joint] = max(weights[joint], levers[node, joint], _LEAST_LEVER)
     longest = _LEAST_LEVER
     for weight in weights:
         longest = max(longest, weight)

@@ -128,7 +128,7 @@ def test_a_refused_pose_names_its_cause(post, name, target, complaint):
 
 def test_a_goal_that_cannot_be_got_to_is_refused_with_what_is_in_the_way():
     stops = [ball(name, "earth", (0, y, 0.089)) for name, y in (("stop", -0.2), ("other-stop", 0.2))]
-    with pytest.raises(game.PlanningError, match="no clear path was found; .* left arm's upper_arm touches stop"):
+    with pytest.raises(game.PlanningError, match=r"no clear path was found; .* left arm's upper_arm touches stop"):
         game.plan(make_site(stops, "contact-only"), LEFT, RIGHT)
 
 
