@@ -142,7 +142,7 @@ def _trace(trees: _Trees, from_start: int, from_goal: int, path: Floats) -> int:
 def _connect(judge: Judge, space: Space, trees: _Trees, state: Ints, tries: int, path: Floats) -> int:
     """Grow the trees until they meet. Writes a path, and returns its length or 0."""
     _, capacity, joints = trees.nodes.shape
-    weights, target, new = space.weights, path[0], path[1]
+    weights, target = space.weights, path[0]
     for goal in range(trees.counts[1]):
         if is_clear(judge, trees.nodes[0, 0], trees.nodes[1, goal]):
             _blend(path[0], trees.nodes[0, 0], 1.0, path[0])
@@ -260,7 +260,7 @@ def find_path(
 ) -> Floats:
     """Return the corners of a short, clear path from `start` to one of `goals`; no rows if none was found."""
     joints, capacity = len(start), min(tries, _MOST_NODES) + len(goals)
-    # The path's last two rows, and its first two until it is found, are working space.
+    # The path's last two rows, and its first until it is found, are working space.
     path, state = np.empty((_LONGEST_PATH + 2, joints)), np.empty(1, np.int64)
     judge, state[0] = new_judge(groups, floors, space.pad, start, space.weights), seed
     trees = _Trees(

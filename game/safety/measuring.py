@@ -63,7 +63,7 @@ def pairs_within(sources: Sequence[Shape], targets: Sequence[Shape], reach: floa
             along = lows[rows, np.ptp(lows[rows], axis=0).argmax()]
             waiting += [(half, columns) for half in np.array_split(rows[along.argsort()], 2)]
         else:
-            near = pairs_within([sources[row] for row in rows], [targets[column] for column in columns], reach)
+            near = pairs_within([sources[k] for k in rows.tolist()], [targets[k] for k in columns.tolist()], reach)
             pairs += [(int(rows[row]), int(columns[column]), gap) for row, column, gap in near]
     return sorted(pairs)
 

@@ -50,7 +50,8 @@ class Requirements:
         """Like `floors`, and also the permitted touches."""
 
     def _is(self, role: Role) -> Bools:
-        return np.equal(self._role, role.value)
+        has_role: Bools = self._role == role.value
+        return has_role
 
     def _named(self, *parts: str) -> Bools:
         return np.array([solid.part in parts for solid in self._solids])

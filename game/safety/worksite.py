@@ -1,11 +1,10 @@
 """A scenario in one state, ready to be measured and judged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import isnan
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -80,7 +79,7 @@ class Worksite:
         It is negative for an overlap, and infinite with no parts. Rows of joints give an array.
         """
         angles = as_floats(q, "joint angles")
-        if angles.shape == self._joint_shape and not isnan(gap := least_gap(*self._gap_tables, angles)):
+        if angles.shape == self._joint_shape and not isnan(gap := self._gap_at(angles)):
             return gap
         return self._least(self.gap_floors, self.joints(angles, batch=True))
 
@@ -92,8 +91,8 @@ class Worksite:
         return least_gaps(self.geometry.scene, self.arm_limbs, floors, q) if len(q) else np.empty(0)
 
     @cached_property
-    def _gap_tables(self) -> tuple[Any, ...]:
-        return *self.geometry.scene, self.arm_limbs, self.gap_floors
+    def _gap_at(self) -> Callable[[Floats], float]:
+        return partial(least_gap, *self.geometry.scene, self.arm_limbs, self.gap_floors)
 
     def flange_T_tip(self, arm: int) -> Floats:
         return flange_T_tip(self.scenario, self.state, arm)
