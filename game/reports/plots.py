@@ -28,30 +28,16 @@ class Plots:
         self._arms = [printable(arm.name) for arm in history.scenario.arms]
 
     def gap(self) -> Figure:
-        figure, (axes,) = self._panels(["Gap, mm"], 2.5)
-        _, times, gaps, required = self._traces.tightest[np.isfinite(self._traces.tightest[:, 0])].T * [
-            [1],
-            [1],
-            [1e3],
-            [1e3],
-        ]
-        nearest = self._traces.nearest.low[:, 0]
-        middles, known = (self._traces.edges[1:] + self._traces.edges[:-1]) / 2, np.isfinite(nearest)
-        axes.fill_between(times, required, color=RED, alpha=0.1, linewidth=0)
-        axes.plot(times, required, color=RED, linewidth=0.9, label="required for it, with the margin")
-        axes.plot(
-            middles[known],
-            nearest[known] * 1e3,
-            color=DIM,
-            linewidth=0.8,
-            linestyle=(0, (3, 1.5)),
-            label="nearest gap to any part",
-        )
-        axes.plot(times, gaps, color=BLUE, marker="o" * (len(times) == 1), label="tightest gap")
-        axes.set_ylim(bottom=min(0.0, 1.2 * gaps.min()))
-        handles, labels = axes.get_legend_handles_labels()
-        order = (2, 0, 1)
-        figure.legend([handles[k] for k in order], [labels[k] for k in order], loc="lower center", ncols=3)
+        figure, (upper, lower) = self._panels(["Gap, mm", "To spare, mm"], 1.6)
+        known = self._traces.tightest[np.isfinite(self._traces.tightest[:, 0])]
+        times, (spare, gaps, required) = known[:, 1], known[:, [0, 2, 3]].T * 1000
+        upper.plot(times, gaps, color=BLUE, zorder=3, label="tightest gap")
+        upper.plot(times, required, color=RED, linewidth=0.9, label="required for it, with the margin")
+        upper.fill_between(times, required, color=RED, alpha=0.1, linewidth=0)
+        upper.set_ylim(bottom=min(0.0, 1.2 * gaps.min()))
+        lower.plot(times, spare, color=BLUE)
+        lower.axhline(0, color=RED, linewidth=0.9)
+        figure.legend(loc="lower center", ncols=2)
         return figure
 
     def joints(self, arm: int) -> Figure:

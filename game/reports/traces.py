@@ -43,7 +43,6 @@ class Traces:
     acceleration: Envelope
     force: Envelope
     age: Envelope
-    nearest: Envelope
     tightest: Floats = field(default_factory=lambda: np.full((BINS, 4), np.inf))
     """For each bin: the least room to spare, and the time, the gap and the required distance at which it was."""
 
@@ -52,9 +51,7 @@ class Traces:
         arms = len(history.scenario.arms)
         joints = 6 * arms
         edges = np.linspace(history.start, max(history.end, history.start + 1e-3), BINS + 1)
-        traces = cls(
-            edges, Envelope(joints), Envelope(joints), Envelope(joints), Envelope(arms), Envelope(arms), Envelope(1)
-        )
+        traces = cls(edges, Envelope(joints), Envelope(joints), Envelope(joints), Envelope(arms), Envelope(arms))
         # Between the rows of a sparse table, gaps are measured too.
         events = [np.linspace(e.time or 0.0, e.until or 0.0, _IN_AN_EVENT) for e in history.events[:_MOST_EVENTS]]
         between = np.unique(np.concatenate([edges, *events]))
@@ -84,7 +81,6 @@ class Traces:
         times = np.union1d(ticks.times, between)
         q = np.column_stack([np.interp(times, ticks.times, joint) for joint in ticks.q.T])
         bins, spare = self._bins(times), ticks.site.clearance(q)
-        self.nearest.add(bins, np.reshape(ticks.site.gap(q), (-1, 1)))
         firsts = np.flatnonzero(np.diff(bins, prepend=-1))
         for row in np.lexsort((spare, bins))[firsts]:
             if spare[row] < self.tightest[bins[row], 0] and (gap := Instant(ticks.site, q[row]).tightest()):
