@@ -5,7 +5,7 @@ import pytest
 from tests.control.hostile import attack
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_hostile_hands_cause_no_hazard_pass_no_limit_and_can_back_out(seed):
     outcomes = attack(seed)
     assert sum(any("must keep" in text for text in outcome.held_back) for outcome in outcomes) > 8

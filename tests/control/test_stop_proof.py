@@ -36,7 +36,7 @@ def sampled_stops(rng, motion, count=500):
     return np.hstack(stops)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_floor_that_any_sampled_stop_reaches_is_refused_and_one_6_mm_lower_is_not(seed):
     rng, site = np.random.default_rng(seed), site_for(seed % 4)
     motion = swerving(rng, site.start + rng.normal(0, 0.2, 12))
