@@ -11,8 +11,9 @@ _ZERO = np.zeros(1)
 
 def eased(present: Floats, wanted: Floats, most: float) -> Floats:
     """Go from one velocity straight towards another, arm by arm, changing no joint's speed by more than `most`."""
-    change = (wanted - present).reshape(-1, 6)
-    return present + (change * (most / np.maximum(np.abs(change).max(axis=1, keepdims=True), most))).ravel()
+    change: Floats = (wanted - present).reshape(-1, 6)
+    shares: Floats = most / np.maximum(np.abs(change).max(axis=1, keepdims=True), most)
+    return present + (change * shares).ravel()
 
 
 def onward(q: Floats, present: Floats, wanted: Floats, ramp: float, cruise: float, deceleration: float) -> Trajectory:

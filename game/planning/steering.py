@@ -96,18 +96,20 @@ class Steering:
         # Joints are what an operator threads a tight passage with, so they may come closer.
         rooms[self._first_gap :] -= self._standoff / (1 if any(isinstance(aim, ToolAim) for aim in aims) else 4)
         v, compliances, urges = np.zeros(6 * arms), np.zeros((arms, 6, 6)), np.zeros(arms)
-        closing = min(_TOP_GAIN, 0.45 / timing.interval), self.limits.acceleration
+        gain, most = min(_TOP_GAIN, 0.45 / timing.interval), self.limits.acceleration
         for arm, aim in enumerate(aims):
             own, self.misses[arm] = v[6 * arm : 6 * arm + 6], (0.0, 0.0)
             if isinstance(aim, ToolAim):
-                asked = _NO_POSE if aim.world_T_tip is None else aim.world_T_tip, aim.twist, aim.weights, timing.ahead
-                tool = posed.frames, arm, self._flange_T_tips[arm]
-                self.misses[arm] = distance, angle = towards_pose(*tool, *asked, *closing, own, compliances[arm])
+                frames, tool = posed.frames, self._flange_T_tips[arm]
+                pose = _NO_POSE if aim.world_T_tip is None else aim.world_T_tip
+                self.misses[arm] = distance, angle = towards_pose(
+                    frames, arm, tool, pose, aim.twist, aim.weights, timing.ahead, gain, most, own, compliances[arm]
+                )
                 urges[arm] = min(10 * max(distance - 0.001, 0.3 * angle - 0.001, 0.0) + math.hypot(*aim.twist), 0.2)
             elif aim:
                 error = aim.angles - posed.q[6 * arm : 6 * arm + 6]
                 error[np.isnan(error)] = 0.0
-                own[:] = aim.speeds + error * closing_rate(np.abs(error).max(), *closing)
+                own[:] = aim.speeds + error * closing_rate(np.abs(error).max(), gain, most)
                 compliances[arm] = np.diag(own * own)
                 rooms[ARM_ROWS * arm + 6 : ARM_ROWS * (arm + 1)] = np.inf  # A joint may turn through a singularity.
         kept, forces = rooms if keep_gaps else rooms[: self._first_gap], np.zeros(len(rooms))

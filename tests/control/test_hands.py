@@ -187,7 +187,7 @@ def test_a_frozen_window_stops_a_real_arm_that_follows_a_hand(free):
 def test_tool_force_is_felt_before_it_stops_the_arms(free):
     desk = desk_at(free, real=True)
     hand = Hand(desk).squeeze()
-    desk.rig.controllers[0].arm.force = (40.0, 0, 0, 0, 0, 0)
+    desk.rig.controllers[0].arm.push = (40.0, 0, 0, 0, 0, 0)
     assert hand.hold(0.1).feedback[0].alarm == pytest.approx(0.5, abs=0.02)
 
 
