@@ -84,11 +84,14 @@ def time_frames(scenario, graphics, seconds):
             for action in actions:
                 frame.desktop.act(action)
             base.task_mgr.step()
-            began, frames = time.perf_counter(), 0
+            began, used, frames = time.perf_counter(), time.process_time(), 0
             while (spent := time.perf_counter() - began) < seconds:
                 base.task_mgr.step()
                 frames += 1
-            print(f"{name:13} {frames / spent:5.1f} frames/s {draw_calls(base):4} draw calls")
+            processor = 1000 * (time.process_time() - used) / frames
+            print(
+                f"{name:13} {frames / spent:5.1f} frames/s {processor:4.0f} ms of CPU {draw_calls(base):4} draw calls"
+            )
         frame.close()
 
 

@@ -88,7 +88,7 @@ def connect(
         with turning(link.cycle):
             window = None if no_window else _window(stack, headset, camera, runtime)
             warm_up(site, real_arms=command) if window is None else prepare(window[0], site, real_arms=command)
-        work = stack.enter_context(closing(Work(site, link, record, feed)))
+            work = stack.enter_context(closing(Work(site, link, record, feed)))
         stack.callback(link.close)  # The arms come to rest before the recording and the window take their time.
         if job:
             work.advance(time.monotonic(), [TakeControl(then_run_job=True)])

@@ -1,0 +1,1 @@
+"""The trainee's screens, for the desktop and the headset."""
