@@ -1,5 +1,6 @@
 """`liveline emulate`: a UR controller in software."""
 
+import gc
 from contextlib import closing, suppress
 from typing import Annotated
 
@@ -31,6 +32,7 @@ def emulate(
     if demo:
         controller.run(files("game.ur.emulator").joinpath("demo.script").read_text(encoding="ascii"))
     with closing(Server(controller, host)) as server, suppress(KeyboardInterrupt):
+        gc.freeze()  # A full collection takes as long as a client waits for fresh state.
         print("ready", flush=True)
         while True:
             server.cycle()
