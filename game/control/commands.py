@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from game.arrays import Floats
+from game.scenario.movables import SiteState
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,53 @@ class FeedFault:
     problem: str | None
 
 
+@dataclass(frozen=True)
+class SetFreeWork:
+    """Let a trainee do any possible work in any order, and drop things. Real arms refuse this and all that follow."""
+
+    on: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Restore:
+    """Put the site and the arms back as they were after `done` steps. The guard and the disturbances stay."""
+
+    state: SiteState
+    q: Floats
+    done: int
+
+
+@dataclass(frozen=True)
+class SetWind:
+    """Across the line, in m/s."""
+
+    speed: float
+
+
+@dataclass(frozen=True)
+class SetLink:
+    """Have the hands' commands arrive `delay` seconds late or, while `down`, not at all."""
+
+    delay: float = 0.0
+    down: bool = False
+
+
+@dataclass(frozen=True)
+class SeizeBolt:
+    """Have the next `tries` at undoing one seat's nut, or every seat's, fail."""
+
+    seat: str | None = None
+    tries: int = 2
+
+
+@dataclass(frozen=True)
+class Misalign:
+    """Show the marks this far from the real parts, in metres along the world's axes."""
+
+    shift: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+
+Instruction = SetFreeWork | Restore | SetWind | SetLink | SeizeBolt | Misalign
 Teaching = Teach | EditWaypoint | DeleteWaypoint | SaveWaypoints
 Command = (
     Stop
@@ -232,4 +280,5 @@ Command = (
     | SetSwitch
     | MoveParts
     | FeedFault
+    | Instruction
 )

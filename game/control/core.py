@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
+from game.arrays import Floats
 from game.control.arms import Arms
 from game.control.authority import Authority
 from game.control.commands import Command, RunJob
@@ -39,8 +40,7 @@ class Core:
         self._dialogue = Dialogue()
         self._authority = Authority(arms, site, self._dialogue)
         self._waypoints = Waypoints(site.scenario, waypoints_file)
-        self._movers = Movers(arms, site, now, self._dialogue, self._change_site)
-        self._movers.arms.job.done = steps_done
+        self._movers = Movers(arms, site, now, self._dialogue, self._change_site, steps_done)
         self._orders = Orders(self._movers, self._authority, self._dialogue, self._waypoints)
         # The time at which a real sample arrives says too little about the arm's speed to judge it.
         self._watch = Watch(site, self._movers.arms.driver.q, judge_speeds=arms.simulated)
@@ -106,12 +106,12 @@ class Core:
             mover.job.failure = str(hazards[0])
             self._dialogue.say(f"Stopped: {hazards[0]}", True)
 
-    def _change_site(self, site: Worksite, jumps: bool) -> None:
-        if jumps:
-            self._watch.jump(site, site.start)
-        else:
+    def _change_site(self, site: Worksite, jump_to: Floats | None) -> None:
+        if jump_to is None:
             self._watch.change_site(site)
-        self._tick(site, jumps)
+        else:
+            self._watch.jump(site, jump_to)
+        self._tick(site, jump_to is not None)
 
     def _tick(self, site: Worksite, jumped: bool = False) -> None:
         if self._observer:
@@ -127,7 +127,7 @@ class Core:
             time=self._time,
             site=driver.site,
             q=driver.q,
-            arms=driver.reading.arms,
+            arms=self._movers.conditions.link.as_seen(driver.reading.arms, self._time),
             openings=tuple(opening_shown(driver.site, arm, opening) for arm, opening in enumerate(driver.openings)),
             moving=any(each.driver.busy or each.by_hand.busy for each in (mover, active)),
             control=self._authority.control(driver.reading),
@@ -136,7 +136,9 @@ class Core:
             new_events=tuple(events),
             nearest=instant.nearest(),
             tightest=instant.tightest(),
-            job=JobProgress(tuple(step.name for step in driver.site.scenario.spec.job), job.done, job.running),
+            job=JobProgress(
+                tuple(step.name for step in driver.site.scenario.spec.job), job.done, job.running, job.progress.order
+            ),
             pen=driver.stage.pen if driver.stage else None,
             waypoints=self._waypoints.all,
             waypoints_saved=self._waypoints.saved,
@@ -146,6 +148,7 @@ class Core:
             messages=tuple(dialogue.messages),
             feedback=active.teleoperation.feedback(),
             task=mover.by_hand.task,
+            runaway=mover.emergency.running,
         )
         if self._observer:
             self._observer(Exchange(commands, snapshot, self.events))

@@ -21,6 +21,8 @@ from game.safety.limits import load_of
 from game.safety.worksite import Worksite
 
 _START_TOLERANCE = 1e-3
+_STRAIN = np.array([0, 0, 45.0, 0, 0, 18.0])
+"""The most force and torque that a simulated socket meets at a seized nut, along its axis."""
 
 
 class Outcome(Enum):
@@ -125,6 +127,11 @@ class Driver:
 
     def read(self, now: float) -> None:
         reading = self.arms.read(now)
+        if self.stage and (arm := self.stage.strained) is not None and reading.progress:
+            axes = (self.site.arms[arm].model.forward(reading.arms[arm].q) @ self.site.flange_T_tip(arm))[:3, :3]
+            share = np.sin(np.pi * reading.progress / self.stage.trajectory.duration)
+            strained = replace(reading.arms[arm], force=-share * (_STRAIN.reshape(2, 3) @ axes.T).ravel())
+            reading = replace(reading, arms=(*reading.arms[:arm], strained, *reading.arms[arm + 1 :]))
         if reading is not self.reading:
             self.reading, self.q = reading, reading.q
 

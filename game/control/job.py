@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from game.control.admission import admitted
+from game.control.conditions import Conditions
 from game.control.dialogue import Dialogue, Question
 from game.control.driver import Driver, Outcome
 from game.control.pictures import preview_of
@@ -12,12 +13,15 @@ from game.planning.steps import plan_step
 from game.planning.timing import rejoined
 from game.planning.visit import Stage
 from game.scenario.job import Step
+from game.scenario.progress import Progress
 
 
 class Job:
-    def __init__(self, driver: Driver, dialogue: Dialogue) -> None:
-        self._driver, self._dialogue = driver, dialogue
-        self.done = 0
+    def __init__(self, driver: Driver, dialogue: Dialogue, conditions: Conditions, done: int) -> None:
+        self._driver, self._dialogue, self._conditions = driver, dialogue, conditions
+        self.done = done
+        self.progress = Progress.of(driver.site.scenario, done).after(driver.site.state)
+        self._announced = self.progress.order
         self.running = False
         self.failure: str | None = None
         self.replanning = False
@@ -39,10 +43,24 @@ class Job:
         self.running = self.replanning = False
 
     def count_step(self) -> None:
-        self.done, self._step_interrupted = self.done + 1, False
-        if self.step is None:
-            self.running = False
+        self._step_interrupted = False
+        if self._conditions.free_work:
+            self.catch_up()
+        else:
+            self.done += 1
+            if self.step is None:
+                self._dialogue.say("The job is done")
+        self.running &= self.step is not None
+
+    def catch_up(self) -> None:
+        """In free work, go to the first step that the site's states leave to be done."""
+        steps, order = self._driver.site.scenario.spec.job, self.progress.order
+        for index in (index for index in order if index not in self._announced):
+            self._dialogue.say(f"Done: {steps[index].name}")
+        if order != self._announced and len(order) == len(steps):
             self._dialogue.say("The job is done")
+        following = self.progress.next
+        self.done, self._announced = len(steps) if following is None else following, order
 
     def came_to_rest(self, outcome: Outcome) -> None:
         in_step, self._in_step, driver = self._in_step, False, self._driver

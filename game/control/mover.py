@@ -1,8 +1,10 @@
 """Deciding what the arms, or their ghost, do next: the job, a confirmed plan, a retreat, or what the hands ask."""
 
 from game.control.admission import admitted, admitted_retreat
+from game.control.conditions import Conditions
 from game.control.dialogue import Dialogue
 from game.control.driver import Driver
+from game.control.emergency import Emergency
 from game.control.job import Job
 from game.control.job_by_hand import JobByHand
 from game.control.site_change import safer_in
@@ -14,11 +16,14 @@ from game.safety.proof import is_clear
 
 
 class Mover:
-    def __init__(self, driver: Driver, dialogue: Dialogue, is_ghost: bool = False) -> None:
-        self.driver, self._dialogue, self._is_ghost = driver, dialogue, is_ghost
+    def __init__(
+        self, driver: Driver, dialogue: Dialogue, conditions: Conditions, done: int = 0, is_ghost: bool = False
+    ) -> None:
+        self.driver, self._dialogue, self._conditions, self._is_ghost = driver, dialogue, conditions, is_ghost
         self.teleoperation = Teleoperation(driver, dialogue.say)
-        self.job = Job(driver, dialogue)
-        self.by_hand = JobByHand(driver, self.job, dialogue.say)
+        self.job = Job(driver, dialogue, conditions, done)
+        self.by_hand = JobByHand(driver, self.job, dialogue.say, conditions)
+        self.emergency = Emergency(driver, self.job, dialogue)
         self.guarded = True
         self.retreating = False
 
@@ -30,6 +35,9 @@ class Mover:
             self.retreating = False
             self.job.came_to_rest(outcome)
             self.by_hand.came_to_rest(outcome)
+            self.emergency.came_to_rest(outcome)
+        if self._conditions.free_work and self.emergency.watch():
+            self.teleoperation.forget()
         if not self.driver.busy:
             try:
                 self.job.go_on()

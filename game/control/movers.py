@@ -1,23 +1,35 @@
 """The arms and their ghost, and which of the two the operator's controls act on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from game.arrays import Floats
 from game.control.arms import Arms
+from game.control.conditions import Conditions
 from game.control.dialogue import Dialogue
 from game.control.driver import Driver
 from game.control.mover import Mover
 from game.control.simulated import SimulatedArms
 from game.errors import PlanningError
+from game.planning.visit import with_holds
 from game.safety.worksite import Worksite
+from game.scenario.movables import SiteState
 
 
 class Movers:
     def __init__(
-        self, arms: Arms, site: Worksite, now: float, dialogue: Dialogue, on_change: Callable[[Worksite, bool], None]
+        self,
+        arms: Arms,
+        site: Worksite,
+        now: float,
+        dialogue: Dialogue,
+        on_change: Callable[[Worksite, Floats | None], None],
+        done: int,
     ) -> None:
-        """`on_change` is told of each new site, and whether the arms jump to its start."""
+        """`on_change` is told of each new site, and of the joints that the arms jump to, if they do."""
         self._now, self._dialogue, self._on_change = now, dialogue, on_change
-        self.arms = self._new_arms(arms, site)
+        self.conditions = Conditions()
+        self.arms = self._new_arms(arms, site, done)
         self.ghost: Mover | None = None
 
     @property
@@ -34,6 +46,7 @@ class Movers:
             mover.step()
 
     def stop(self) -> None:
+        self.conditions.link.forget()
         for mover in self._all:
             mover.stop()
 
@@ -42,7 +55,8 @@ class Movers:
         if on and not self.ghost:
             self.arms.require_idle()
             self.arms.stop()
-            self.ghost = Mover(Driver(SimulatedArms(driver.q), driver.site, self._now), self._dialogue, is_ghost=True)
+            copy = Driver(SimulatedArms(driver.q), driver.site, self._now)
+            self.ghost = Mover(copy, self._dialogue, Conditions(), is_ghost=True)
             self.ghost.teleoperation.forget()
         elif self.ghost and not on:
             self.ghost = None
@@ -51,14 +65,25 @@ class Movers:
     def reset(self) -> None:
         if self.arms.driver.real:
             raise PlanningError("real arms cannot be put back to the start")
-        site = Worksite(self.arms.driver.site.scenario)
-        self._on_change(site, True)
-        self.arms, self.ghost = self._new_arms(SimulatedArms(site.start), site), None
+        scenario = self.arms.driver.site.scenario
+        self.put_at(scenario.initial_state, scenario.start, 0)
+
+    def put_at(self, state: SiteState, q: Floats, done: int) -> None:
+        """Jump to a state of the site and of simulated arms. The wind blows on."""
+        before = self.arms.driver.site
+        site = with_holds(before, replace(state, wind=before.state.wind))
+        self._on_change(site, q)
+        self.arms, self.ghost = self._new_arms(SimulatedArms(q), site, done), None
+        self.conditions.link.forget()
         self.arms.teleoperation.forget()
 
     @property
     def _all(self) -> list[Mover]:
         return [self.arms, self.ghost] if self.ghost else [self.arms]
 
-    def _new_arms(self, arms: Arms, site: Worksite) -> Mover:
-        return Mover(Driver(arms, site, self._now, lambda new: self._on_change(new, False)), self._dialogue)
+    def _new_arms(self, arms: Arms, site: Worksite, done: int) -> Mover:
+        return Mover(Driver(arms, site, self._now, self._adopted), self._dialogue, self.conditions, done)
+
+    def _adopted(self, site: Worksite) -> None:
+        self.arms.job.progress = self.arms.job.progress.after(site.state)
+        self._on_change(site, None)

@@ -7,6 +7,7 @@ from typing import assert_never
 from game.control import commands as ask
 from game.control.authority import Authority
 from game.control.dialogue import Dialogue, Question
+from game.control.instructor import instruct, let_go
 from game.control.moved_site import take_in
 from game.control.movers import Movers
 from game.control.pictures import preview_of
@@ -32,6 +33,7 @@ class Orders:
     def take_frame(self, commands: Sequence[ask.Command], late: float, shown: str | None) -> None:
         """Take one frame's commands, given `late` seconds after the last step by someone who was `shown` a question."""
         self._shown = shown
+        commands = self._movers.conditions.link.carry(commands, self._dialogue.time + late)
         # A stop outranks whatever came in the same frame.
         for command in sorted(commands, key=lambda command: isinstance(command, ask.Stop)):
             self.obey(command)
@@ -108,6 +110,8 @@ class Orders:
             case ask.FeedFault(problem):
                 self._feed_problem = problem
                 self._stop_for_feed(problem)
+            case ask.SetFreeWork() | ask.Restore() | ask.SetWind() | ask.SetLink() | ask.SeizeBolt() | ask.Misalign():
+                instruct(movers, dialogue, command)
             case _:
                 assert_never(command)
 
@@ -124,6 +128,8 @@ class Orders:
             self._dialogue.question = None
 
     def _require_control(self) -> None:
+        if self._movers.conditions.link.down_since is not None:
+            raise PlanningError("the link to the arms is down")
         if self._movers.active.driver.real:
             self._authority.require_control(self._movers.arms.driver.reading)
 
@@ -177,7 +183,7 @@ class Orders:
         active.require_steerable()
         if active.by_hand.busy or (not self._movers.ghost and active.by_hand.pull_trigger(arm)):
             return
-        self._set_gripper(arm, float(active.driver.openings[arm] < 0.5))
+        self._set_gripper(arm, float(active.driver.openings[arm] < 0.5 or bool(active.driver.site.state.held_by(arm))))
 
     def _set_gripper(self, arm: int, opening: float) -> None:
         active = self._movers.active
@@ -186,7 +192,9 @@ class Orders:
         if not active.driver.steered:
             active.require_idle()
         if thing := site.state.held_by(arm):
-            raise PlanningError(f"the {site.arms[arm].name} arm would drop {thing}")
+            if not (self._movers.conditions.free_work and active is self._movers.arms and opening > 0.5):
+                raise PlanningError(f"the {site.arms[arm].name} arm would drop {thing}")
+            let_go(active, self._dialogue, arm, thing)
         self._dialogue.await_reply(active.driver.grip(arm, min(max(opening, 0.0), 1.0)))
 
     def _set_switch(self, switch: str, is_open: bool) -> None:

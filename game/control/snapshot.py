@@ -45,6 +45,8 @@ class JobProgress:
     steps: tuple[str, ...]
     done: int
     running: bool
+    completed: tuple[int, ...] = ()
+    """The steps that the site's states show to be done, in that order. In free work, `done` is only the next step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +131,8 @@ class Snapshot:
     """One for each arm."""
     task: Task | None = None
     """None while the job runs by itself, and once it is done."""
+    runaway: bool = False
+    """In an emergency drill, an arm is moving by itself."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,8 @@ from game.scenario.dimensions import (
     Lead,
     LineCover,
     Standoff,
+    Stripper,
+    TapClamp,
     Termination,
 )
 
@@ -103,6 +105,29 @@ def lead_clamp(mesh: Mesh) -> None:
     mesh.disc(m.GALVANISED, 0.0045, 1.8 * radius - length, -0.045)
     with mesh.at((0, 0, radius - length), Y):
         mesh.ring(m.GALVANISED, radius, 0.004)
+
+
+def tap_clamp(mesh: Mesh) -> None:
+    half, low, side = TapClamp.HALF_LENGTH, -TapClamp.DROP, 0.68 * TapClamp.RADIUS
+    mesh.block(m.ALUMINIUM, (0.004, -side, low), (side, side, side), 0.002)
+    mesh.block(m.ALUMINIUM, (-side, -side, 0.005), (side, side, side), 0.002)
+    mesh.block(m.ALUMINIUM, (-side, -side, -0.03), (side, side, -0.006), 0.002)
+    mesh.rod(m.GALVANISED, (-0.004, 0, low), (-0.004, 0, -0.03), 0.005)
+    mesh.block(m.ALUMINIUM, (-side, -half, low - side), (side, half, low + side), 0.003)
+    mesh.rod(m.COPPER, (-0.008, half, low), (side, half, low), 0.013)
+    mesh.rod(m.BRASS, (0, -half, low), (0, -half, low - 0.014), 0.011, flats=6)
+
+
+def bared_conductor(mesh: Mesh) -> None:
+    """It is drawn over a sheathed conductor along Y, so it is a little thicker than that."""
+    half, strands = Stripper.BARED_LENGTH / 2, 9
+    with mesh.at(z_axis=Y):
+        mesh.disc(m.ALUMINIUM, Conductor.RADIUS + 0.0008, -half, half)
+        along = np.linspace(-half, half, 9)
+        for strand in range(strands * mesh.fine):
+            turn = 2 * np.pi * strand / strands + 18 * along
+            path = np.column_stack([Conductor.RADIUS * np.cos(turn), Conductor.RADIUS * np.sin(turn), along])
+            mesh.wire(m.ALUMINIUM, path, 0.0022)
 
 
 def line_cover(mesh: Mesh) -> None:

@@ -1,17 +1,18 @@
 """What a job step still needs from an operator who does it by hand. The step planner says what that is."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from game.arrays import Floats
 from game.errors import PlanningError
-from game.kinematics.frames import rotation_vector
 from game.kinematics.trajectory import standing
 from game.planning.direct import straight_to
 from game.planning.steps import StepPlanner
 from game.planning.visit import Stage, Visit, with_holds
+from game.safety.potentials import Permit
 from game.safety.worksite import Worksite
 from game.scenario.job import Step
 from game.scenario.movables import SiteState
@@ -40,44 +41,43 @@ class _Lookout(StepPlanner):
     def _visit(self, visit: Visit) -> None:
         self.found = self.found or visit
 
-    def _move(self, step: Step) -> None:
+    def _move(self, step: Step, after: SiteState) -> None:
         target = step.move or step.line
+        if step.stop and self.careless:
+            raise PlanningError("be ready to stop the arm")
         if target is None:
             raise PlanningError(f"the step '{step.name}' follows a set path, so it has to be run as planned")
         passage = self._passage(step.permit) if step.permit else None
-        self._visit(Visit([(self._goal(target)[1], self.state)], passage, passage, seconds=0.0))
+        self._visit(Visit([(self._goal(target)[1], after)], passage, passage, seconds=0.0))
 
 
-def next_visit(site: Worksite, q: Floats, step: Step) -> Visit | None:
+def next_visit(site: Worksite, q: Floats, step: Step, careless: bool = False) -> Visit | None:
     """Return what has to be done next, or None if the site's state shows that the step is done."""
-    lookout = _Lookout(with_holds(site, site.state), q, site.scenario.arm_index(step.arm), 0)
+    lookout = _Lookout(site, q, site.scenario.arm_index(step.arm), 0, careless)
     lookout.do(step)
     return lookout.found
 
 
+def misses(marks: Floats, world_T_tip: Floats) -> tuple[Floats, Floats]:
+    """Return the distance and the angle from a tip to each of several poses."""
+    apart = marks[:, :3] - world_T_tip[:3]
+    chords = np.linalg.norm(apart[:, :, :3], axis=(1, 2)) / math.sqrt(8)
+    return np.linalg.norm(apart[:, :, 3], axis=1), 2 * np.arcsin(np.minimum(chords, 1.0))
+
+
 def nearest_goal(visit: Visit, world_T_tip: Floats) -> Goal:
-    goals = (
-        Goal(
-            tip,
-            after,
-            math.dist(tip[:3, 3], world_T_tip[:3, 3]),
-            float(np.linalg.norm(rotation_vector(tip[:3, :3] @ world_T_tip[:3, :3].T))),
-        )
-        for tip, after in visit.options
-    )
-    return min(goals, key=lambda goal: goal.distance / NEAR + goal.angle / ALIGNED)
+    distances, angles = misses(np.array([tip for tip, _ in visit.options]), world_T_tip)
+    best = int((distances / NEAR + angles / ALIGNED).argmin())
+    return Goal(*visit.options[best], float(distances[best]), float(angles[best]))
 
 
-def finishing(near: Worksite, q: Floats, arm: int, visit: Visit, goal: Goal) -> list[Stage]:
+def finishing(near: Worksite, q: Floats, arm: int, visit: Visit, goal: Goal, kept: Sequence[Permit]) -> list[Stage]:
     """Return the stages, not yet proved, that close the last millimetres, do the work and change the site.
 
-    `near` is the site with the permit for the way in.
+    `near` is the site with the permit for the way in. `kept` are the other arms' permits.
     """
     is_there = goal.distance + goal.angle < 1e-6
     closing = standing(q) if is_there else straight_to(near, q, arm, goal.world_T_tip)
-    leaving = with_holds(near, goal.after, *([visit.way_out.permit] if visit.way_out else []))
-    return [
-        Stage(near, closing),
-        Stage(near, standing(closing.end, visit.seconds), None if visit.opening is None else (arm, visit.opening)),
-        Stage(leaving, standing(closing.end)),
-    ]
+    leaving = with_holds(near, goal.after, *kept, *([visit.way_out.permit] if visit.way_out else []))
+    work = visit.stages(near, closing.end, arm)
+    return [Stage(near, closing), *work, Stage(leaving, standing(work[-1].trajectory.end))]

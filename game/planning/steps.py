@@ -12,17 +12,21 @@ from game.kinematics.cartesian import circle
 from game.kinematics.frames import inverted, pose, transformed
 from game.kinematics.trajectory import Trajectory, quintic, standing
 from game.planning.direct import along, proved, straight_to
+from game.planning.line_work import blade_visit, stripping_visit
 from game.planning.planner import clear_solutions, plan, plan_to_pose, require_clear
 from game.planning.timing import within_limits
 from game.planning.visit import Passage, Stage, Visit, plan_visit, with_holds
 from game.safety.potentials import Permit
 from game.safety.worksite import Worksite
 from game.scenario import dimensions
+from game.scenario.falling import let_fall
 from game.scenario.job import Step, Target
-from game.scenario.movables import Held, Loose, Mounted, Seat, Seated, SiteState
+from game.scenario.movables import Dropped, Held, Loose, Mounted, Seat, Seated, SiteState, Skill
 
 _TURNING_A_NUT = 2.0
 """Seconds that the socket rests on the nut."""
+_RUNAWAY, _REACTION = 6.0, 0.3
+"""Seconds that an arm in an emergency drill takes, and the share of them after which a demonstration stops it."""
 _ROLLS = np.radians([0, 180, 90, -90, 45, -45, 135, -135])
 
 
@@ -57,6 +61,14 @@ def hands_on_permit(site: Worksite, index: int) -> bool:
     return bool(step.permit and later and (later[0].arm, later[0].permit) == (step.arm, step.permit))
 
 
+def runaway(site: Worksite, q: Floats, step: Step) -> Trajectory:
+    """Return the motion of a `stop` step that nobody stops. It is not proved."""
+    assert step.stop is not None
+    goal, first = q.copy(), 6 * site.scenario.arm_index(step.arm)
+    goal[first : first + 6] = np.radians(step.stop.joints_deg)
+    return within_limits(site, quintic([q, goal], [0, step.seconds or _RUNAWAY]))
+
+
 def require_free(site: Worksite, arm: int) -> None:
     thing = site.state.held_by(arm)
     place = site.state.places[thing] if thing else None
@@ -70,6 +82,8 @@ class StepPlanner:
     q: Floats
     arm: int
     seed: int
+    careless: bool = False
+    """Work that lets something fall is done, and not refused."""
 
     def __post_init__(self) -> None:
         self.stages: list[Stage] = []
@@ -93,17 +107,27 @@ class StepPlanner:
             self._turn_nut(self.inventory.seats[step.unbolt or step.bolt or ""], undo=bool(step.unbolt))
         elif step.change_tool:
             self._change_tool(step.change_tool)
+        elif blade := step.open or step.close:
+            self._work_blade(blade, bool(step.open))
+        elif step.strip:
+            self._strip(self.inventory.seats[step.strip])
         else:
-            self._move(step)
+            made = {index for index, each in enumerate(self.site.scenario.spec.job) if each is step}
+            if not made & self.state.reached:
+                self._move(step, replace(self.state, reached=self.state.reached | made))
 
-    def _move(self, step: Step) -> None:
+    def _move(self, step: Step, after: SiteState) -> None:
         require_free(self.site, self.arm)
         site = with_holds(self.site, self.state, self._permit(step.permit)) if step.permit else self.site
         self.stages.append(Stage(site, proved(site, self._motion(site, step)), pen=self.arm if step.pen else None))
-        self.site, self.q = site, self.stages[-1].trajectory.end
+        self.site, self.q = with_holds(site, after, *site.permits), self.stages[-1].trajectory.end
 
     def _motion(self, site: Worksite, step: Step) -> Trajectory:
         q, arm = self.q, self.arm
+        if step.stop:
+            whole = runaway(site, q, step)
+            seconds = _REACTION * whole.duration
+            return within_limits(site, quintic([q, whole.position(seconds)], [0, 1.5 * seconds]))
         if step.circle:
             base_T_world = inverted(site.arms[arm].world_T_base)
             centre, axis = transformed(base_T_world, step.circle.centre), base_T_world[:3, :3] @ step.circle.axis
@@ -157,11 +181,15 @@ class StepPlanner:
             return
         if not in_hand:
             self._require_empty_handed()
+        if isinstance(place, Dropped):
+            raise PlanningError(f"{thing} has been dropped")
         if not isinstance(place, Seated | Held) or not place.seat or not (in_hand or isinstance(place, Seated)):
             raise PlanningError(f"{thing} is {'hanging loose' if place == Loose() else 'on an arm'}, not on a seat")
         seat, part = self.inventory.seats[place.seat], self.site.scenario.part_of(thing)
         if then_lift and seat.nut is not None and seat.name not in self.state.unbolted:
             raise PlanningError(f"{thing} is still bolted to {seat.name}")
+        if then_lift and (riders := self.site.scenario.riders(seat.name, self.state)):
+            raise PlanningError(f"{riders[0]} is still on {thing}")
         self._require_can_grip(thing)
         tips = [self.site.tip_pose(self.arm, self.q)] if in_hand else self._grips(thing, seat.pose)
         holds = (Held(self.arm, inverted(tip) @ seat.pose, None if then_lift else seat.name) for tip in tips)
@@ -171,9 +199,12 @@ class StepPlanner:
             Visit(options, None, lift, seconds=0.0) if in_hand else Visit(options, self._passage(part), lift, 0.0)
         )
 
-    def _require_can_grip(self, thing: str) -> None:
+    def _can(self, skill: Skill) -> bool:
         tool = self.state.tool_of(self.arm)
-        if self.site.arms[self.arm].has_coupler and (tool is None or self.inventory.items[tool].turns_nuts):
+        return tool is not None and self.inventory.items[tool].skill is skill
+
+    def _require_can_grip(self, thing: str) -> None:
+        if self.site.arms[self.arm].has_coupler and not self._can(Skill.GRIP):
             raise PlanningError(f"{self.name} has no tool that can grip {thing}")
         for lead in self.inventory.leads:
             if thing in lead.ends and not all(
@@ -193,6 +224,8 @@ class StepPlanner:
             return
         if thing is None or occupant:
             raise PlanningError(f"{seat.name} is taken by {occupant}" if occupant else f"{self.name} holds nothing")
+        if seat.sheathed and seat.name not in self.state.stripped:
+            raise PlanningError(f"the conductor has not been stripped at {seat.name}")
         require_free(self.site, self.arm)
         held, is_clamp = self.state.places[thing], thing not in self.inventory.items
         assert isinstance(held, Held)
@@ -224,19 +257,37 @@ class StepPlanner:
     def _turn_nut(self, seat: Seat, undo: bool) -> None:
         if undo == (seat.name in self.state.unbolted):
             return
-        tool, occupant = self.state.tool_of(self.arm), self.state.occupant(seat.name)
-        if tool is None or not self.inventory.items[tool].turns_nuts:
+        if not self._can(Skill.TURN_NUTS):
             raise PlanningError(f"{self.name} has no tool that turns a nut")
-        if undo and occupant and not isinstance(self.state.places[occupant], Held):
-            raise PlanningError(f"{occupant} would fall: the other arm must hold it first")
+        occupant = self.state.occupant(seat.name)
+        falling = occupant if undo and occupant and not isinstance(self.state.places[occupant], Held) else None
+        if falling and not self.careless:
+            raise PlanningError(f"{falling} would fall: the other arm must hold it first")
         assert seat.nut is not None
+        tips = [seat.nut @ pose(rpy=(0, 0, roll)) for roll in np.radians(np.r_[0:181:30, -150:0:30])]
+        passage = self._passage(self._support(seat))
+        for left in reversed(range(self.state.seized.get(seat.name, 0) * undo)):
+            after = replace(self.state, seized={**self.state.seized, seat.name: left})
+            self._visit(Visit([(tip, after) for tip in tips], passage, passage, None, _TURNING_A_NUT, strains=True))
         after = replace(self.state, unbolted=self.state.unbolted ^ {seat.name})
-        rolls = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180])
-        options, passage = (
-            [(seat.nut @ pose(rpy=(0, 0, roll)), after) for roll in rolls],
-            self._passage(self._support(seat)),
-        )
-        self._visit(Visit(options, passage, passage, seconds=_TURNING_A_NUT))
+        if falling:
+            after = let_fall(self.site.scenario, after, falling, seat.pose[:3, 3])
+        self._visit(Visit([(tip, after) for tip in tips], passage, passage, seconds=_TURNING_A_NUT))
+
+    def _work_blade(self, name: str, to_open: bool) -> None:
+        if to_open == (name in self.state.open_switches) and name not in self.state.swinging:
+            return
+        if not self._can(Skill.HOOK):
+            raise PlanningError(f"{self.name} has no tool that hooks a blade")
+        switch, tip = self.inventory.switches[name], self.site.tip_pose(self.arm, self.q)
+        self._visit(blade_visit(name, switch, self.state, self.arm, to_open, tip, self._passage(name)))
+
+    def _strip(self, seat: Seat) -> None:
+        if seat.name in self.state.stripped:
+            return
+        if not self._can(Skill.STRIP):
+            raise PlanningError(f"{self.name} has no tool that strips a conductor")
+        self._visit(stripping_visit(seat, self.state, self._passage(self._support(seat))))
 
     def _change_tool(self, wanted: str) -> None:
         present, place = self.state.tool_of(self.arm), self.state.places[wanted]

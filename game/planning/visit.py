@@ -9,9 +9,10 @@ import numpy as np
 
 from game.arrays import Floats
 from game.errors import PlanningError
-from game.kinematics.frames import shifted
+from game.kinematics.cartesian import circle
+from game.kinematics.frames import inverted, shifted, transformed
 from game.kinematics.trajectory import Trajectory, standing
-from game.planning.direct import proved, straight_to
+from game.planning.direct import along, proved, straight_to
 from game.planning.planner import plan_to_any, require_clear, solutions
 from game.safety.potentials import Permit
 from game.safety.proof import first_approach, is_clear
@@ -35,6 +36,8 @@ class Stage:
     grip: tuple[int, float] | None = None
     """An arm, and the opening that its gripper goes to as the stage begins."""
     pen: int | None = None
+    strained: int | None = None
+    """An arm whose tool works against a seized nut."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,16 @@ class Passage:
 
 
 @dataclass(frozen=True, eq=False)
+class Stroke:
+    """An arc that the tip follows as the work itself, under the permit for the way out."""
+
+    state: SiteState
+    centre: Floats
+    axis: Floats
+    angle: float
+
+
+@dataclass(frozen=True, eq=False)
 class Visit:
     options: Sequence[tuple[Floats, SiteState]]
     """Poses of the tip that would each do, with the state of the site afterwards."""
@@ -56,6 +69,25 @@ class Visit:
     """None if the arm stays."""
     opening: float | None = None
     seconds: float = GRIP_SECONDS
+    stroke: Stroke | None = None
+    strains: bool = False
+
+    @property
+    def permit(self) -> Permit | None:
+        """The one under which the work begins."""
+        passage = self.way_in or (self.way_out if self.stroke else None)
+        return passage.permit if passage else None
+
+    def stages(self, near: Worksite, q: Floats, arm: int) -> list[Stage]:
+        """Return the work itself, not yet proved."""
+        grip = None if self.opening is None else (arm, self.opening)
+        stages = [Stage(near, standing(q, self.seconds), grip, strained=arm if self.strains else None)]
+        if stroke := self.stroke:
+            site, base_T_world = with_holds(near, stroke.state, *near.permits), inverted(near.arms[arm].world_T_base)
+            centre, axis = transformed(base_T_world, stroke.centre), base_T_world[:3, :3] @ stroke.axis
+            arc = circle(base_T_world @ site.tip_pose(arm, q), centre, axis, stroke.angle)
+            stages.append(Stage(site, along(site, q, arm, arc) if abs(stroke.angle) > 1e-6 else standing(q)))
+        return stages
 
 
 def with_holds(site: Worksite, state: SiteState, *permits: Permit) -> Worksite:
@@ -72,8 +104,8 @@ def with_holds(site: Worksite, state: SiteState, *permits: Permit) -> Worksite:
 
 def plan_visit(site: Worksite, q: Floats, arm: int, visit: Visit, seed: int) -> list[Stage]:
     """Try every option and inverse solution, nearest first. A refusal names what stopped the one that got furthest."""
-    near = with_holds(site, site.state, visit.way_in.permit) if visit.way_in else site
-    require_clear(site, q, "the start")
+    near = with_holds(site, site.state, visit.permit) if visit.permit else site
+    require_clear(site if visit.way_in else near, q, "the start")
 
     @cache
     def sites_after(state: SiteState) -> tuple[Worksite, Worksite]:
@@ -83,15 +115,20 @@ def plan_visit(site: Worksite, q: Floats, arm: int, visit: Visit, seed: int) -> 
     def work_at(at: Floats, state: SiteState) -> list[Stage]:
         require_clear(near, at, "the working position")
         leaving, free = sites_after(state)
-        grip = None if visit.opening is None else (arm, visit.opening)
-        way_out = _way_out(leaving, free, at, arm, visit.way_out) if visit.way_out else standing(at)
-        stages = [Stage(near, standing(at, visit.seconds), grip), Stage(leaving, proved(leaving, way_out))]
+        stages = visit.stages(near, at, arm)
+        for stroke in stages[1:]:
+            proved(stroke.site, stroke.trajectory)
+        end = stages[-1].trajectory.end
+        way_out = _way_out(leaving, free, end, arm, visit.way_out) if visit.way_out else standing(end)
+        stages.append(Stage(leaving, proved(leaving, way_out)))
         if visit.way_in:
             outside = _way_out(near, site, at, arm, visit.way_in).end
             stages.insert(0, Stage(near, proved(near, straight_to(near, outside, arm, near.tip_pose(arm, at)))))
         return stages
 
     def reached(stages: list[Stage], patient: bool) -> list[Stage]:
+        if visit.stroke and not visit.way_in:
+            return stages
         return [Stage(site, plan_to_any(site, q, stages[0].trajectory.start[None], seed, patient)), *stages]
 
     refusals, tight, unreached = [], [], []

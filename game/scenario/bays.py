@@ -11,7 +11,7 @@ from game.scenario import equipment
 from game.scenario.catalogue import KINDS, METAL
 from game.scenario.conductors import Conductor
 from game.scenario.inventory import Inventory
-from game.scenario.movables import Lead, Seat, Seated, Switch
+from game.scenario.movables import LEAD_END, Lead, Seat, Seated
 from game.scenario.parts import Finish, Potential
 
 _TO_TOP = size.Crossarm.FLANGE / 2
@@ -34,12 +34,12 @@ def add_arrester(site: Inventory, letter: str, conductor: Conductor, height: flo
     site.parts += [equipment.outrigger(outrigger).moved(pose(root)), equipment.stirrup(stirrup).moved(bail)]
 
     def clamp_seat(name: str, point: Floats, rests_on: str, lift: Floats = outward) -> None:
-        site.seats[name] = Seat(name, pose_along(point, -lift), rests_on, unit(lift))
+        site.seats[name] = Seat(name, pose_along(point, -lift), rests_on, unit(lift), fits=LEAD_END)
 
     nut = pose_along(foot - (size.Outrigger.HEIGHT + 0.036) * _UP, _UP, -outward)
-    site.seats[mount] = Seat(mount, pose(foot, (0, 0, yaw)), outrigger, _UP, nut)
+    site.seats[mount] = Seat(mount, pose(foot, (0, 0, yaw)), outrigger, _UP, nut, fits="arrester")
     cover = conductor.pose_at(foot[1]) @ pose(rpy=(0, 0, yaw)) @ pose(rpy=(0, math.radians(15), 0))
-    site.seats[f"cover-{letter}"] = Seat(f"cover-{letter}", cover, f"wire-{letter}", cover[:3, 0])
+    site.seats[f"cover-{letter}"] = Seat(f"cover-{letter}", cover, f"wire-{letter}", cover[:3, 0], fits="line-cover")
     clamp_seat(f"line-{letter}", transformed(bail, (0, 0, -size.Stirrup.DROP)), stirrup, 0.3 * outward - (0, 0.4, 0.87))
     clamp_seat(f"top-{letter}", foot + size.Arrester.HEIGHT * _UP, mount)
     clamp_seat(f"lug-{letter}", foot + size.Arrester.LUG_LENGTH * outward + size.Arrester.CAP_HEIGHT / 2 * _UP, mount)
@@ -68,7 +68,7 @@ def add_disconnector(site: Inventory, letter: str, conductor: Conductor, height:
     """Add a disconnector that feeds one core of the cable."""
     x, blade = conductor.described[0], f"blade-{letter}"
     base = pose((x, size.Crossarm.STANDOFF - _TO_TOP, height + _TO_TOP))
-    site.switches[blade] = Switch(*(equipment.blade(blade, is_open).moved(base) for is_open in (False, True)))
+    site.switches[blade] = equipment.switch(blade).moved(base)
     jaw, hinge = transformed(
         base, [(0, at, size.Disconnector.BLADE_AT) for at in (size.Disconnector.JAW_AT, size.Disconnector.HINGE_AT)]
     )

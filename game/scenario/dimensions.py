@@ -162,7 +162,7 @@ class Gripper:
 class Rod:
     """An insulating operating rod. Origin: the coupler's face; +Z points at the work.
 
-    It ends in a clamp head, or in a socket head whose socket points along -X.
+    It ends in a clamp head, a stripper, or a socket head whose socket points along -X.
     """
 
     FERRULE_LENGTH = 0.07  # metal, at the arm
@@ -173,6 +173,36 @@ class Rod:
     HEAD_RADIUS = 0.024
     SOCKET_LENGTH = 0.05
     MASS = 1.3
+
+
+class HookRod:
+    """A longer rod, for switching. Its head carries a thin finger along -X, which goes through a blade's ring."""
+
+    INSULATION = 1.2
+    FINGER_LENGTH = 0.11  # from the rod's axis to where the ring rests
+    FINGER_RADIUS = 0.006
+    MASS = 1.4
+
+
+class Stripper:
+    """The head of a rod that turns round a conductor along Y and peels its sheath off. Origin: on the conductor."""
+
+    RADIUS = 0.045
+    WIDTH = 0.07
+    BARED_LENGTH = 0.18
+    MASS = 2.0
+
+
+class TapClamp:
+    """A clamp that hangs on a conductor along Y, and joins a branch lead to it. Origin: on the conductor's axis.
+
+    Its lower bar has the mouth for the lead at +Y, and the bolt that tightens both jaws at -Y.
+    """
+
+    DROP = 0.1
+    HALF_LENGTH = 0.07
+    RADIUS = 0.018
+    MASS = 0.5
 
 
 class Platform:

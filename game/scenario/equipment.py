@@ -20,6 +20,7 @@ from game.scenario.dimensions import (
     Termination,
     TopBracket,
 )
+from game.scenario.movables import Switch
 from game.scenario.parts import Finish, Look, Part, Piece, Potential
 from game.scenario.shapes import box, capsule
 
@@ -95,8 +96,13 @@ def disconnector(name: str) -> Part:
     return Part(name, tuple(pieces), (Look("disconnector"),))
 
 
-def blade(name: str, is_open: bool) -> Part:
+def switch(name: str) -> Switch:
     """The blade, in its disconnector's frame."""
+    closed = _blade(name, False)
+    return Switch.between(closed, _blade(name, True), closed.pieces[1].shape.axis()[0])
+
+
+def _blade(name: str, is_open: bool) -> Part:
     ring = (-Disconnector.RING_RISE, 0, Disconnector.RING_AT)
     bar = capsule((0, 0, 0), (0, 0, Disconnector.HINGE_AT - Disconnector.JAW_AT), Disconnector.BLADE_RADIUS)
     pieces = (Piece(bar, METAL), Piece(capsule(ring, ring, Disconnector.RING_RADIUS), METAL))

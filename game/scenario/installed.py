@@ -13,7 +13,6 @@ from game.scenario.catalogue import METAL
 from game.scenario.files import Document, Place, PlacedError, Schema, read_bytes
 from game.scenario.geometry_schema import BoxSpec, CapsuleSpec
 from game.scenario.inventory import Inventory
-from game.scenario.movables import Switch
 from game.scenario.parts import Look, Part, Piece, Potential
 from game.scenario.schema import EquipmentSpec
 from game.scenario.shapes import Shape
@@ -65,7 +64,7 @@ class Installer:
         site.parts.append(part.moved(spec.build()))
         if spec.kind == "disconnector":
             name = blade_of(spec)
-            site.switches[name] = Switch(*(equipment.blade(name, state).moved(spec.build()) for state in (False, True)))
+            site.switches[name] = equipment.switch(name).moved(spec.build())
 
     def _imported(self, spec: EquipmentSpec, name: str) -> Part:
         if name not in self._models:

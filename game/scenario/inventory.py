@@ -36,7 +36,7 @@ class Inventory:
         motion = world_T_part @ inverted(self.origins()[name])
         self.parts = [part.moved(motion) if part.name == name else part for part in self.parts]
         if switch := self.switches.get(name):
-            self.switches[name] = Switch(switch.closed.moved(motion), switch.open.moved(motion))
+            self.switches[name] = switch.moved(motion)
         carried = {name}
         while more := {seat.name for seat in self.seats.values() if seat.rests_on in carried} - carried:
             carried |= more

@@ -7,8 +7,8 @@ from pydantic import model_validator
 from game.scenario.files import Schema
 from game.scenario.geometry_schema import Direction, Name, Number, Point, Positive, SixAngles
 
-MOTIONS = ("move", "line", "circle")
-ACTIONS = (*MOTIONS, "hold", "take", "put", "release", "unbolt", "bolt", "change_tool")
+MOTIONS = ("move", "line", "circle", "stop")
+ACTIONS = (*MOTIONS, "hold", "take", "put", "release", "unbolt", "bolt", "change_tool", "open", "close", "strip")
 
 
 class Target(Schema):
@@ -25,6 +25,10 @@ class Target(Schema):
         return self
 
 
+class JointTarget(Schema):
+    joints_deg: SixAngles
+
+
 class CircleSpec(Schema):
     centre: Point
     axis: Direction
@@ -34,9 +38,13 @@ class CircleSpec(Schema):
 class Step(Schema):
     name: Name
     arm: Name
+    why: str = ""
+    """The reason, for a learner."""
     move: Target | None = None
     line: Target | None = None
     circle: CircleSpec | None = None
+    stop: JointTarget | None = None
+    """An emergency drill: the arm sets off towards these joints by itself, and has to be stopped."""
     hold: Name | None = None
     take: Name | None = None
     put: Name | None = None
@@ -44,6 +52,9 @@ class Step(Schema):
     unbolt: Name | None = None
     bolt: Name | None = None
     change_tool: Name | None = None
+    open: Name | None = None
+    close: Name | None = None
+    strip: Name | None = None
     seconds: Positive | None = None
     """A `move` with a time is one quintic segment; without, it is planned."""
     permit: Name | None = None

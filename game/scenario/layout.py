@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -12,13 +12,17 @@ from game.arrays import Floats
 from game.kinematics.frames import pose
 from game.scenario import dimensions as size
 from game.scenario.catalogue import METAL, coupler, lead_clamp
-from game.scenario.movables import Held, Lead, Mounted, Seated, SiteState
+from game.scenario.movables import Dropped, Held, Lead, Mounted, Seated, SiteState, Switch
 from game.scenario.parts import Look, Part, Piece
 from game.scenario.scenario import Scenario
 from game.scenario.shapes import Capsule, capsule
+from game.scenario.wind import swept_conductors, swing_angle
 
 COUPLER = "coupler"
 _FLANGE_T_COUPLER = pose((0, 0, size.Coupler.LENGTH))
+_LEAST_FALL = 2.0
+"""Arms with no height under them still lose what they drop."""
+_FAN = 8
 
 
 class Standing(Enum):
@@ -66,16 +70,23 @@ def frame_of(scenario: Scenario, state: SiteState, thing: str) -> tuple[Floats, 
             return _FLANGE_T_COUPLER, Standing.TOOL, arm
         case Held(arm, tip_T_thing):
             return flange_T_tip(scenario, state, arm) @ tip_T_thing, Standing.HELD, arm
+        case Dropped(x, y):
+            ground = min(0.0, *(arm.world_T_base[2, 3] - _LEAST_FALL for arm in scenario.arms))
+            return pose((x, y, ground + 0.05), (0, math.pi / 2, 0)), Standing.INSTALLED, None
     return np.eye(4), Standing.LOOSE, None
 
 
 def lay_out(scenario: Scenario, state: SiteState) -> list[Placement]:
     """Place everything but the arms' own links."""
-    site = scenario.inventory
-    placements = [Placement(part, Standing.INSTALLED) for part in site.parts]
+    site, swept = scenario.inventory, swept_conductors(scenario, state.wind) if state.wind else {}
+    placements = [Placement(swept.get(part.name, part), Standing.INSTALLED) for part in site.parts]
     placements += [Placement(part, Standing.PLATFORM) for part in site.platform]
     for name, switch in site.switches.items():
-        placements.append(Placement(switch.open if name in state.open_switches else switch.closed, Standing.INSTALLED))
+        at_rest = switch.open if name in state.open_switches else switch.closed
+        placements.append(Placement(_fanned(switch) if name in state.swinging else at_rest, Standing.INSTALLED))
+    for name in sorted(state.stripped & site.seats.keys()):
+        bared = Part(f"{name}.bared", (), (Look("bared-conductor", site.seats[name].pose),))
+        placements.append(Placement(bared, Standing.INSTALLED))
     for index, arm in enumerate(scenario.arms):
         if arm.has_coupler:
             placements.append(Placement(coupler(f"{arm.name}-{COUPLER}"), Standing.TOOL, index))
@@ -85,6 +96,17 @@ def lay_out(scenario: Scenario, state: SiteState) -> list[Placement]:
     for lead in site.leads:
         placements += _lay_out_lead(scenario, state, lead)
     return placements
+
+
+def _fanned(switch: Switch) -> Part:
+    """Return a closed blade that also fills its whole arc."""
+    pieces, pitch = list(switch.closed.pieces), switch.angle / _FAN
+    for piece in switch.closed.pieces:
+        start, end, radius = piece.shape.axis()
+        grown = Capsule(start, end, radius + math.dist(end, switch.hinge[:3, 3]) * 2 * math.sin(pitch / 4))
+        turns = (switch.turned((place + 0.5) * pitch) for place in range(_FAN))
+        pieces += [replace(piece, shape=grown.moved(turn), finish=None) for turn in turns]
+    return replace(switch.closed, pieces=tuple(pieces))
 
 
 def _lay_out_lead(scenario: Scenario, state: SiteState, lead: Lead) -> Iterator[Placement]:
@@ -99,7 +121,7 @@ def _lay_out_lead(scenario: Scenario, state: SiteState, lead: Lead) -> Iterator[
     yield Placement(clamp.moved(fixed), anchored, lead=lead)
     if standing is Standing.LOOSE:
         hanging = wire_to(anchor - (0, 0, lead.length))
-        yield Placement(hanging, standing, sweep=_swing(anchor, lead), lead=lead)
+        yield Placement(hanging, standing, sweep=_swing(anchor, lead, state.wind), lead=lead)
     elif standing is Standing.HELD:
         yield Placement(clamp.moved(other), standing, carrier, (anchor, other[:3, 3]), lead=lead)
     else:
@@ -107,10 +129,11 @@ def _lay_out_lead(scenario: Scenario, state: SiteState, lead: Lead) -> Iterator[
         yield Placement(wire_to(other[:3, 3]), standing, lead=lead)
 
 
-def _swing(anchor: Floats, lead: Lead) -> tuple[Capsule, ...]:
+def _swing(anchor: Floats, lead: Lead, wind: float) -> tuple[Capsule, ...]:
     """Enclose a cone with a round bottom. Each ball holds every point at one distance from the anchor."""
-    down = np.array([0, 0, -math.cos(lead.swing)])
+    swing = min(lead.swing + swing_angle(wind), math.pi / 2)
+    down = np.array([0, 0, -math.cos(swing)])
     return tuple(
-        capsule(anchor + near * down, anchor + far * down, far * math.sin(lead.swing) + size.Lead.CLAMP_RADIUS)
+        capsule(anchor + near * down, anchor + far * down, far * math.sin(swing) + size.Lead.CLAMP_RADIUS)
         for near, far in pairwise(np.linspace(0, lead.length, 9))
     )

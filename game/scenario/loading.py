@@ -133,7 +133,7 @@ class _Builder:
             name = self._claim(("switches", index), spec.name)
             tips = (spec.closed_tip, spec.open_tip)
             blades = (equipment.strand(name, [spec.hinge, tip], spec.radius, METAL, Finish.ALUMINIUM) for tip in tips)
-            self.site.switches[name] = Switch(*blades)
+            self.site.switches[name] = Switch.between(*blades)
             self.site.open_switches |= {name} if spec.open else set()
 
     def _part(self, place: Place, spec: PartSpec) -> Part:
@@ -160,7 +160,9 @@ class _Builder:
             nut = frame @ spec.nut.build() if spec.nut else None
             lift = frame[:3, :3] @ unit(spec.lift)
             name = self._claim(place, spec.name)
-            self.site.seats[name] = Seat(name, frame @ spec.build(), spec.rests_on, lift, nut, on_platform, spec.keeps)
+            self.site.seats[name] = Seat(
+                name, frame @ spec.build(), spec.rests_on, lift, nut, on_platform, spec.keeps, sheathed=spec.sheathed
+            )
 
     def _seated(self, place: Place, seat: str) -> Seated:
         _expect(place, "seat", seat, self.site.seats)
@@ -224,6 +226,9 @@ class _Builder:
             "put": ("seat", site.seats),
             "unbolt": ("bolted seat", bolted),
             "bolt": ("bolted seat", bolted),
+            "open": ("switch", site.switches),
+            "close": ("switch", site.switches),
+            "strip": ("sheathed seat", [name for name, seat in site.seats.items() if seat.sheathed]),
             "change_tool": ("tool", [name for name, item in site.items.items() if item.tip is not None]),
         }
         for index, step in enumerate(self.spec.job):

@@ -54,11 +54,15 @@ def targets_moved(before: Scenario, after: Scenario, state: SiteState, step: Ste
     if step.move and step.move.joints_deg:
         return False
     place = state.places.get(step.hold or step.take or step.release or step.change_tool or "")
-    seat = place.seat if isinstance(place, Seated | Held) else step.put or step.bolt or step.unbolt
+    seat = place.seat if isinstance(place, Seated | Held) else step.put or step.bolt or step.unbolt or step.strip
 
     def seen_from_arm(scenario: Scenario) -> Floats:
         site = scenario.inventory
-        target = site.seats[seat].pose if seat else site.origins().get(step.permit or "", np.eye(4))
+        target = (
+            site.seats[seat].pose
+            if seat
+            else site.origins().get(step.permit or step.open or step.close or "", np.eye(4))
+        )
         return inverted(scenario.arms[scenario.arm_index(step.arm)].world_T_base) @ target
 
     return not np.allclose(seen_from_arm(before), seen_from_arm(after), atol=1e-4)

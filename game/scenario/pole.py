@@ -54,9 +54,8 @@ def add_pole(site: Inventory, spec: PoleSpec) -> None:
             equipment.strand("cable", cable, 0.035, Potential.EARTH, Finish.CABLE),
         ]
     for each in conductors:
-        line = equipment.strand(
-            each.name, each.points(), spec.conductor_radius, Potential(each.phase), Finish.ALUMINIUM
-        )
+        finish = Finish.CABLE if spec.sheathed else Finish.ALUMINIUM
+        line = equipment.strand(each.name, each.points(), spec.conductor_radius, Potential(each.phase), finish)
         site.parts.append(replace(line, origin=pose(each.support)))
         if each in arresters:
             add_arrester(site, each.phase.lower(), each, arresters_at)

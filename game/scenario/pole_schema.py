@@ -42,6 +42,8 @@ class PoleSpec(Schema):
     span: Annotated[float, Field(ge=20, le=200), NUMERIC] = 50
     sag: Annotated[float, Field(ge=0, le=3), NUMERIC] = 0.5
     conductor_radius: Annotated[float, Field(ge=0.002, le=0.02), NUMERIC] = dimensions.Conductor.RADIUS
+    sheathed: bool = False
+    """The conductors have a sheath. It is not rated insulation, so they are judged as bare."""
     conductors: dict[Phase, ConductorSpec] = Field(default_factory=dict)
     arresters: tuple[Phase, ...] | None = None
     """The phases that have one. By default all do, if there is one circuit and it is not vertical."""

@@ -11,7 +11,7 @@ from game.errors import InputError, PlanningError, unknown_name
 from game.kinematics.arm import ArmModel
 from game.scenario.arms import ArmType
 from game.scenario.inventory import Inventory
-from game.scenario.movables import Seat, SiteState
+from game.scenario.movables import LEAD_END, Seat, SiteState
 from game.scenario.rules import Rules
 from game.scenario.schema import ScenarioSpec
 
@@ -73,6 +73,14 @@ class Scenario:
         if beneath is None:
             raise PlanningError(f"{seat.name} is on whatever {seat.rests_on} holds, and that is empty")
         return self.part_of(beneath)
+
+    def riders(self, seat: str, state: SiteState) -> list[str]:
+        """Return the things that sit on whatever a seat holds."""
+        above = (each.name for each in self.inventory.seats.values() if each.rests_on == seat)
+        return [thing for thing in map(state.occupant, above) if thing]
+
+    def kind_of(self, thing: str) -> str:
+        return item.kind if (item := self.inventory.items.get(thing)) else LEAD_END
 
     def part_of(self, thing: str) -> str:
         """Return the part that an item or a lead's end belongs to."""

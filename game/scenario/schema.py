@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import (
     BeforeValidator,
     Field,
@@ -93,6 +94,13 @@ class SwitchSpec(Schema):
     radius: Positive = 0.015
     open: bool = False
 
+    @model_validator(mode="after")
+    def _has_an_arc(self) -> Self:
+        closed, opened = np.subtract([self.closed_tip, self.open_tip], self.hinge)
+        if np.linalg.norm(np.cross(closed, opened)) < 1e-9:
+            raise ValueError("'hinge', 'closed_tip' and 'open_tip' lie on one line, so the blade has no arc")
+        return self
+
 
 class SeatSpec(PoseSpec):
     name: Name
@@ -100,6 +108,7 @@ class SeatSpec(PoseSpec):
     lift: Direction = (0, 0, 1)
     nut: PoseSpec | None = None
     keeps: Name | None = None
+    sheathed: bool = False
 
 
 class ItemSpec(Schema):
@@ -175,6 +184,10 @@ class SpeedSpec(Schema):
 class ScenarioSpec(Schema):
     format: Literal[1]
     title: str = ""
+    summary: str = ""
+    """One sentence, for a menu."""
+    drill: bool = False
+    """An exercise for a beginner, and no real job."""
     rules: Name = DEFAULT_RULES
     altitude_m: Number = 0
     dead: bool = False
@@ -203,7 +216,7 @@ class ScenarioSpec(Schema):
     def _left_empty(cls, value: Any) -> Any:
         return () if value is None else value
 
-    @field_validator("title", mode="before")
+    @field_validator("title", "summary", mode="before")
     @classmethod
     def _untitled(cls, value: Any) -> Any:
         return "" if value is None else value

@@ -172,8 +172,6 @@ def test_the_whole_arrester_job_is_done_with_sliders_and_the_trigger():
                 desk.settle()
             if stage.trajectory.peak(1).any():
                 slide_along(desk, arm, stage.trajectory)
-        if step.move:
-            desk.next_frame(ask.PullTrigger(arm))
         assert desk.settle().job.done == index + 1, (step.name, desk.core.snapshot.task, desk.said)
     end = desk.core.snapshot.site
     assert end.state.places["new-arrester"] == Seated("mount-a") and not end.state.unbolted and not end.permits
