@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,28 +35,35 @@ def _cache_folder(floor: str) -> str:
     return str(user_cache_path("liveline") / "kernels" / digest.hexdigest()[:16])
 
 
+def is_cached(kernel: Any) -> bool:
+    return any(Path(kernel.stats.cache_path).glob(f"*.{kernel.__name__}-*.nbi"))
+
+
 def _compile(function: Function, **options: Any) -> Function:
+    return cast(Function, numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+
+
+def _cached(function: Function, **options: Any) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent.name)
     try:
-        jit = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-        return cast(Function, jit(function))
+        return _compile(function, cache=True, fastmath={"contract"}, **options)
     finally:
         numba.config.CACHE_DIR = users_folder
 
 
 def compiled(function: Function) -> Function:
     """Compile with IEEE arithmetic, apart from fused multiply-adds."""
-    return _compile(function, fastmath={"contract"}, _nrt=True)
+    return _cached(function, _nrt=True)
 
 
 def allocation_free(function: Function) -> Function:
     """Like `compiled`, for a function that makes no arrays and so need not count references to any."""
-    return _compile(function, fastmath={"contract"}, _nrt=False)
+    return _cached(function, _nrt=False)
 
 
 def internal(function: Function) -> Function:
-    """Like `allocation_free`, for a function that only other kernels call. That halves the time to compile it."""
+    """Like `allocation_free`, for a function that only other kernels call. It is cached as part of them."""
     return _compile(function, fastmath={"contract"}, no_cpython_wrapper=True, _nrt=False)
 
 
@@ -65,6 +73,22 @@ def vectorised(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Compile a helper that only other kernels call, and that is folded into their loops."""
+    """Like `internal`, for a helper that is folded into its callers' loops."""
     options = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
     return _compile(function, fastmath={"contract", "nnan", "nsz"}, **options)
+
+
+def pasted(function: Function) -> Function:
+    """Make a function's source part of each caller.
+
+    It is for the middle of a deep chain of calls, since numba optimises all that lies beneath again at each level.
+    """
+    return _compile(function, inline="always")
+
+
+def _keep_apart(_: Any) -> Any:
+    return numba.none(), lambda _, builder, *rest: builder.function.attributes.add("noinline")
+
+
+keep_apart = cast(Callable[[], None], intrinsic(_keep_apart))
+"""Call this in a large kernel, and LLVM will not copy it into each of its callers."""

@@ -4,7 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from game.control.warm_up import warm_up
+from game.safety.worksite import Worksite
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_sessionstart(session):
+    """Compile once, before the workers and the programs that tests start would each do it against their timeouts."""
+    if not hasattr(session.config, "workerinput"):
+        warm_up(Worksite.load("arrester"), real_arms=True)
 
 
 def missing(reason):

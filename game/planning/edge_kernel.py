@@ -13,7 +13,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from game.arrays import Bools, Floats, Ints
-from game.compiled import any_int, compiled, inlined, internal, unsigned
+from game.compiled import any_int, compiled, inlined, internal, keep_apart, pasted, unsigned
 from game.kinematics.forward_kernel import Row, matrix_row, past_joint, sin_cos
 from game.safety.gap_kernel import FAR, Column, box_gap, box_gap_at_least, capsule_gap, column
 from game.safety.lanes_kernel import WIDTH, Lanes, Singles, below, if_negative, least, load, store
@@ -300,6 +300,7 @@ def first_block(judge: Judge, a: Floats, b: Floats, slack: float, enough: float)
 
     The edge may cut `slack` metres into a floor unseen, which saves samples.
     """
+    keep_apart()
     samples, batches, blocked = judge.samples, judge.batches, CLEAR
     for joint in range(len(a)):
         judge.turns[joint] = abs(b[joint] - a[joint])
@@ -319,7 +320,7 @@ def first_block(judge: Judge, a: Floats, b: Floats, slack: float, enough: float)
     return blocked
 
 
-@inlined
+@pasted
 def is_clear(judge: Judge, a: Floats, b: Floats) -> bool:
     return first_block(judge, a, b, 0.0, CLEAR) == CLEAR
 

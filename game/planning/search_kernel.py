@@ -9,7 +9,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from game.arrays import Bools, Floats, Ints
-from game.compiled import any_int, compiled, inlined, internal
+from game.compiled import any_int, compiled, inlined, internal, pasted
 from game.planning.edge_kernel import CLEAR, Groups, Judge, first_block, is_clear, new_judge
 from game.safety.gap_kernel import FAR
 from game.safety.lanes_kernel import WIDTH, Singles, below, least, load, store
@@ -105,7 +105,7 @@ def _add(trees: _Trees, weights: Floats, tree: int, parent: int, q: Floats) -> i
     return node
 
 
-@internal
+@pasted
 def _holds(judge: Judge, trees: _Trees, tree: int, node: int) -> bool:
     """Judge the way from a node to its root with no slack, and cut off the branch beyond an edge that fails."""
     nodes, parents, weighted, judged = trees.nodes[tree], trees.parents[tree], trees.weighted[tree], trees.judged[tree]
@@ -138,7 +138,7 @@ def _trace(trees: _Trees, from_start: int, from_goal: int, path: Floats) -> int:
     return length if from_goal < 0 else 0
 
 
-@internal
+@pasted
 def _connect(judge: Judge, space: Space, trees: _Trees, state: Ints, tries: int, path: Floats) -> int:
     """Grow the trees until they meet. Writes a path, and returns its length or 0."""
     _, capacity, joints = trees.nodes.shape
@@ -175,7 +175,7 @@ def _connect(judge: Judge, space: Space, trees: _Trees, state: Ints, tries: int,
     return 0
 
 
-@internal
+@pasted
 def _skip_corners(judge: Judge, path: Floats, length: int) -> int:
     """Go from each point straight to the farthest one that it can see."""
     kept, at = 1, 0
@@ -188,7 +188,7 @@ def _skip_corners(judge: Judge, path: Floats, length: int) -> int:
     return kept
 
 
-@internal
+@pasted
 def _shorten(judge: Judge, weights: Floats, state: Ints, path: Floats, length: int) -> int:
     """Pull each corner towards the line between its neighbours, while that gains enough."""
     if length < 3:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from game.arrays import Floats
-from game.compiled import any_int, compiled, inlined, vectorised
+from game.compiled import any_int, compiled, inlined, keep_apart, vectorised
 from game.safety.lanes_kernel import if_negative
 
 FAR = 1e9
@@ -123,12 +123,14 @@ def box_gap_at_least(one: Column, boxes: Floats, k: int) -> float:
 @vectorised
 def capsule_gaps(one: Column, capsules: Floats, first: int, beyond: int, gaps: Floats) -> None:
     """Write `gaps[k]` for the columns from `first` up to `beyond`."""
+    keep_apart()
     for k in range(np.uint64(first), np.uint64(beyond)):
         gaps[k] = capsule_gap(one, column(capsules, k))[0]
 
 
 @vectorised
 def box_gaps(one: Column, boxes: Floats, beyond: int, gaps: Floats) -> None:
+    keep_apart()
     for k in range(np.uint64(beyond)):
         gaps[k] = box_gap(one, boxes, k)[0]
 

@@ -12,6 +12,7 @@ from game.kinematics.arm import JOINT_NAMES, LINK_NAMES
 from game.kinematics.frames import transformed
 from game.kinematics.trajectory import Trajectory
 from game.safety.events import Event, Hazard, Kind
+from game.safety.limit_kernel import farthest_travel, joint_room
 from game.safety.potentials import is_permitted_tool
 from game.safety.worksite import Worksite
 from game.scenario.layout import frame_of
@@ -31,7 +32,6 @@ class Load:
     """In the flange's frame."""
 
 
-@lru_cache(maxsize=16)
 def load_of(site: Worksite, arm: int) -> Load:
     items = site.scenario.inventory.items
     names = [name for name in (site.state.tool_of(arm), site.state.held_by(arm)) if name and name in items]
@@ -46,24 +46,39 @@ def load_of(site: Worksite, arm: int) -> Load:
 def point_speeds(site: Worksite, trajectory: Trajectory, limbs: Ints) -> tuple[Floats, Floats]:
     """Return close times and, between each two, the speed of the fastest point on the surface of the given limbs."""
     times = np.unique(trajectory.close_times(_STEP))
-    q = trajectory.position(times)
-    travel = np.linalg.norm(np.diff(site.geometry.limb_ends(q)[:, limbs], axis=0), axis=-1).max(axis=-1)
-    frames = site.geometry.frames(q).reshape(len(q), -1, 4, 4)[:, site.geometry.scene.limb_frames[limbs, 1], :3, :3]
-    turn = np.linalg.norm(np.diff(frames, axis=0), axis=(-2, -1)) / math.sqrt(2)
-    return times, (travel + turn * site.geometry.scene.limb_shapes[limbs, 6]).max(axis=1, initial=0.0) / np.diff(times)
+    return times, farthest_travel(site.geometry.scene, limbs, trajectory.position(times)) / np.diff(times)
 
 
+@lru_cache(maxsize=16)
 def permitted_limbs(site: Worksite) -> Ints:
     return np.flatnonzero(
         [any(is_permitted_tool(permit, limb) for permit in site.permits) for limb in site.geometry.limbs]
     )
 
 
+@lru_cache(maxsize=16)
+def strained_arms(site: Worksite) -> list[int]:
+    """Return the arms that hold a lead, or a load that is too much in some position."""
+    tethered = {limb.arm for limb in site.geometry.limbs if limb.tethered}
+    return [
+        index
+        for index, arm in enumerate(site.arms)
+        if index in tethered
+        or load_of(site, index).mass > arm.model.payload
+        or _worst_moment(site, index) > arm.model.wrist_moment
+    ]
+
+
+def _worst_moment(site: Worksite, arm: int) -> float:
+    load = load_of(site, arm)
+    return load.mass * GRAVITY * float(math.hypot(*load.centre) + site.arms[arm].model.dh[4:, 2].sum())
+
+
 def limit_events(site: Worksite, trajectory: Trajectory, timed: bool = True) -> list[Event]:
     """Return each stretch of a motion in which a limit is passed, in order of time. Speeds count only if `timed`."""
-    events = [*_of_joints(site, trajectory, timed), *_of_leads(site, trajectory)]
-    for arm in range(len(site.arms)):
-        events += _of_load(site, trajectory, arm)
+    events = list(_of_joints(site, trajectory, timed))
+    for arm in strained_arms(site):
+        events += [*_of_leads(site, trajectory, arm), *_of_load(site, trajectory, arm)]
     if timed and site.permits and trajectory.duration:
         times, speeds = point_speeds(site, trajectory, permitted_limbs(site))
         limit, permit = site.scenario.rules.contact_speed, site.permits[-1]
@@ -84,8 +99,9 @@ def _stretches(times: Floats, passed: Bools, hazard: Hazard) -> Iterator[Event]:
 
 
 def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[Event]:
-    top_speed = np.concatenate([arm.model.top_speed for arm in site.arms])
-    ranges = [site.joint_limits.T, np.array([-top_speed, top_speed])]
+    if min(joint_room(trajectory.times, trajectory.coefficients, site.joint_limits, site.top_speeds)[: 1 + timed]) >= 0:
+        return
+    ranges = [site.joint_limits.T, np.array([-site.top_speeds, site.top_speeds])]
     for order, (lowest, highest) in enumerate(ranges[: 1 + timed]):
         low, high = trajectory.bounds(order)
         passed = (low < lowest - _ROUNDING) | (high > highest + _ROUNDING)
@@ -103,10 +119,7 @@ def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[
 
 def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
     load, name, model = load_of(site, arm), site.arms[arm].name, site.arms[arm].model
-    worst = load.mass * GRAVITY * (math.hypot(*load.centre) + model.dh[4, 2] + model.dh[5, 2])
-    if load.mass <= model.payload and worst <= model.wrist_moment:
-        return
-    thing = site.state.held_by(arm) or site.state.tool_of(arm)
+    thing, worst = site.state.held_by(arm) or site.state.tool_of(arm), _worst_moment(site, arm)
     if load.mass > model.payload:
         cause = f"the {name} arm carries {load.mass:g} kg, more than its payload of {model.payload:g} kg"
         yield Event(0.0, Hazard(Kind.LIMIT, name, LINK_NAMES[6], thing, None, cause=cause), trajectory.duration)
@@ -121,13 +134,13 @@ def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event
         yield from _stretches(times, passed, Hazard(Kind.LIMIT, name, LINK_NAMES[4], thing, None, cause=cause))
 
 
-def _of_leads(site: Worksite, trajectory: Trajectory) -> Iterator[Event]:
+def _of_leads(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
     lengths = {lead.name: lead.length for lead in site.scenario.inventory.leads}
     for index, limb in enumerate(site.geometry.limbs):
-        if limb.tethered and limb.arm is not None:
+        if limb.tethered and limb.arm == arm:
             times = trajectory.close_times(_STEP)
             ends = site.geometry.limb_ends(trajectory.position(times))[:, index]
             taut = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > lengths[limb.part]
             cause = f"{limb.part} is pulled beyond its length of {lengths[limb.part]:.2f} m"
-            hazard = Hazard(Kind.LIMIT, site.arms[limb.arm].name, limb.link, limb.part, None, cause=cause)
+            hazard = Hazard(Kind.LIMIT, site.arms[arm].name, limb.link, limb.part, None, cause=cause)
             yield from _stretches(times, taut[1:] | taut[:-1], hazard)

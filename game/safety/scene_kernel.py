@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.arrays import Floats, Ints
-from game.compiled import any_int, compiled, inlined, vectorised
+from game.compiled import any_int, compiled, inlined, keep_apart, vectorised
 from game.kinematics.forward_kernel import place_frames
 from game.safety.gap_kernel import FAR, box_gaps, capsule_gaps, column
 
@@ -53,6 +53,7 @@ def _place_limbs(scene: Scene, posed: Posed, first: int, beyond: int) -> None:
 @vectorised
 def pose_at(scene: Scene, posed: Posed, q: Floats) -> None:
     """Move to `q`. An arm that has not moved is left as it is."""
+    keep_apart()
     for arm in range(len(scene.arm_limbs) - 1):
         moved = False
         for joint in range(6 * arm, 6 * arm + 6):

@@ -9,7 +9,8 @@ from game.kinematics.trajectory import Trajectory, standing
 from game.safety.events import Event, Hazard, Kind
 from game.safety.hazards import hazards_at
 from game.safety.instant import Instant
-from game.safety.limits import limit_events
+from game.safety.limit_kernel import joint_room
+from game.safety.limits import limit_events, strained_arms
 from game.safety.proof import SPARE
 from game.safety.stopping_kernel import first_unsafe_stop
 from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks
@@ -54,6 +55,9 @@ def _first_unproved(
 
 
 def _past_a_limit(site: Worksite, trajectory: Trajectory, stopping: Stopping) -> Event | None:
+    room, _, fastest = joint_room(trajectory.times, trajectory.coefficients, site.joint_limits, site.top_speeds)
+    if room > fastest * (stopping.wait + fastest / (2 * stopping.deceleration)) and not strained_arms(site):
+        return None
     times = trajectory.close_times(0.004)
     speeds = trajectory.velocity(times).reshape(len(times), -1, 6)
     reach = stopping.wait + np.abs(speeds).max(axis=2, keepdims=True) / (2 * stopping.deceleration)

@@ -43,6 +43,7 @@ class Worksite:
         self.circuit = Circuit(scenario, self.state, self.solids, self.permits)
         self.requirements = Requirements(scenario, self.geometry, self.circuit, self.permits)
         self.joint_limits = np.concatenate([arm.model.joint_limits for arm in self.arms])
+        self.top_speeds = np.concatenate([arm.model.top_speed for arm in self.arms])
         self._joint_shape = (len(self.joint_limits),)
 
     @classmethod

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import game
+from game.kinematics.frames import shifted, transformed
 from game.kinematics.trajectory import linear
+from game.planning.direct import straight_to
 from game.safety.monitor import Monitor
 from game.safety.proof import first_hazard
 from game.safety.stopping import Stopping, unsafe_stop
@@ -28,6 +30,23 @@ def test_no_random_motion_that_is_called_clear_shows_a_hazard_to_coal(benchmark)
     assert verdicts["hazard", "hazard"] >= 40
     assert verdicts["clear", "clear"] >= 40
     assert verdicts["hazard", "clear"] <= 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_graze_is_found_where_joints_work_against_each_other(seed):
+    """The tool keeps its orientation along a line, so its true speed is far below the sum over the joints."""
+    rng, arms = np.random.default_rng(seed), [arm(tool="clamp-rod")]
+    free = make_site(arms=arms, **BARE)
+    motion = straight_to(free, REACHING, 0, shifted(free.tip_pose(0, REACHING), [0, *rng.uniform(0.05, 0.2, 2)]))
+    passing = free.tip_pose(0, motion.position(rng.uniform(0.3, 0.7) * motion.duration))
+
+    def site(gap):
+        return make_site([ball("pin", "A", transformed(passing, (0, 0, 0.022 + gap)), 0.001)], arms=arms, **BARE)
+
+    times = np.linspace(0, motion.duration, 5000)
+    least = site(0.01).gap(motion.position(times)).min()
+    assert first_hazard(site(0.01 - least - 0.0002), motion).hazard.part == "pin"
+    assert first_hazard(site(0.01 - least + 0.0005), motion) is None
 
 
 def test_near_misses_are_not_refused(benchmark):
