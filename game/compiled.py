@@ -39,8 +39,10 @@ def is_cached(kernel: Any) -> bool:
     return any(Path(kernel.stats.cache_path).glob(f"*.{kernel.__name__}-*.nbi"))
 
 
-def _compile(function: Function, **options: Any) -> Function:
-    return cast(Function, numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+def _compile(function: Function, forceinline: bool = False, **options: Any) -> Function:
+    """An option that is not given would be inherited from whichever caller happens to be compiled first."""
+    jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, forceinline=forceinline, **options)
+    return cast(Function, jit(function))
 
 
 def _cached(function: Function, **options: Any) -> Function:
@@ -74,8 +76,9 @@ def vectorised(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Like `internal`, for a helper that is folded into its callers' loops."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
-    return _compile(function, fastmath={"contract", "nnan", "nsz"}, **options)
+    return _compile(
+        function, forceinline=True, fastmath={"contract", "nnan", "nsz"}, no_cpython_wrapper=True, _nrt=False
+    )
 
 
 def pasted(function: Function) -> Function:

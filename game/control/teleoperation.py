@@ -20,6 +20,8 @@ _BEHIND, _TURNED = 0.015, math.radians(5)
 """How far the tool may be from the hand's aim before the ghost is shown."""
 _WOUND_UP = math.radians(120)
 """Past half a turn the shortest way to the hand is the other way round, and the tool would spin."""
+_SIMULATED_FULL_LOAD = 80.0
+"""Newtons at which the hand feels the most of a simulated arm's force."""
 _CRAWLING = 0.02
 """Rad/s below which an arm that is held back is said to go no further."""
 
@@ -75,8 +77,9 @@ class Teleoperation:
 
     def feedback(self) -> tuple[Feedback, ...]:
         driver, steering, found = self._driver, self.guard.steering, []
+        full_load = driver.real.limits.force if driver.real else _SIMULATED_FULL_LOAD
         for arm, (hand, aim, state) in enumerate(zip(self.hands, self._aims, driver.reading.arms, strict=True)):
-            load = min(math.hypot(*state.force[:3].tolist()) / driver.real.limits.force, 1.0) if driver.real else 0.0
+            load = min(math.hypot(*state.force[:3].tolist()) / full_load, 1.0)
             if not (hand.engaged and self._steered):
                 found.append(Feedback(hand.engaged, load=load))
                 continue

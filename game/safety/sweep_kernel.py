@@ -145,7 +145,7 @@ def _rates_by_levers(
 def _tighten(
     scene: Scene, targets: Ints, walker: Walker, coefficients: Floats, piece: int, start: float, end: float
 ) -> None:
-    """Lower the rates to the limbs' mean speeds over a short stretch, plus the most that a speed can differ from that."""
+    """Lower the rates to the limbs' mean speeds over a short stretch, plus what a speed can differ from that."""
     limbs, before, speeds, firsts = walker.posed.limbs, walker.before, walker.speeds, scene.arm_limbs
     for t in (start, end):
         for row in range(6):
