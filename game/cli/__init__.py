@@ -4,7 +4,23 @@ import sys
 
 import typer
 
-from game.cli import align, check, connect, emulate, export, model, place, plan, replay, report, run, schema, window
+from game.cli import (
+    align,
+    check,
+    connect,
+    emulate,
+    export,
+    model,
+    place,
+    plan,
+    replay,
+    report,
+    results,
+    run,
+    schema,
+    train,
+    window,
+)
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -13,6 +29,8 @@ app.command()(check.check)
 app.command()(replay.replay)
 app.command()(report.report)
 app.command()(export.export)
+app.command()(train.train)
+app.command()(results.results)
 app.command()(emulate.emulate)
 app.callback(invoke_without_command=True)(window.default)
 app.command("open")(window.open_scenario)

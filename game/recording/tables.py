@@ -95,14 +95,18 @@ def read_table(path: Path, scenario: Scenario, arm: str | None = None) -> JointT
     )
 
 
+def as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    return "'" * (cell[0] in _FORMULA_STARTS) + cell
+
+
 def write_joint_table(path: Path, arm_names: Sequence[str], times: Floats, q: Floats) -> None:
     """Write rows of joint angles so that reading them gives the same numbers, to the last bit."""
     write_joint_blocks(path, arm_names, [(times, q)])
 
 
 def write_joint_blocks(path: Path, arm_names: Sequence[str], blocks: Iterable[tuple[Floats, Floats]]) -> None:
-    # The apostrophe keeps a spreadsheet from running an arm's name as a formula.
-    header = ["'" * (name[0] in _FORMULA_STARTS) + name for name in ("time_s", *joint_columns(arm_names))]
+    header = [as_text(name) for name in ("time_s", *joint_columns(arm_names))]
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)

@@ -1,5 +1,6 @@
 """An assessment in words, for the debrief, the terminal and the results page."""
 
+from collections.abc import Iterator
 from typing import assert_never
 
 from game.safety.events import Kind
@@ -7,6 +8,8 @@ from game.training.assessment import Assessment, Bar
 from game.training.deductions import Deduction
 from game.training.marking import Criterion
 from game.training.modes import Ending, Mode
+from game.training.results import Attempt
+from game.training.schedule import Trouble
 from game.view.wording import say, signed
 
 
@@ -32,6 +35,18 @@ def criterion_name(criterion: Criterion) -> str:
         Criterion.PATH: say("Path length"),
         Criterion.SMOOTHNESS: say("Smoothness"),
     }[criterion]
+
+
+def trouble_name(trouble: Trouble) -> str:
+    return {
+        Trouble.WIND: say("Wind"),
+        Trouble.DELAY: say("Link delay"),
+        Trouble.DROPOUT: say("Link dropout"),
+        Trouble.SEIZED: say("Seized bolt"),
+        Trouble.MISALIGNED: say("Misaligned model"),
+        Trouble.LIGHT: say("Poor light"),
+        Trouble.EMERGENCY: say("Emergency call"),
+    }[trouble]
 
 
 def minutes(seconds: float) -> str:
@@ -78,6 +93,10 @@ def reason(lost: Deduction) -> str:
             )
         case Criterion.ORDER:
             return say("“{step}” was done without first doing “{before}”.", step=step, before=subject)
+        case Criterion.HAZARDS if lost.cause:
+            return say(
+                "For {seconds:.1f} s during “{step}”, {cause}.", seconds=measured, step=step, cause=named(lost.cause)
+            )
         case Criterion.HAZARDS:
             return say(
                 "{hazard} at {part} for {seconds:.1f} s, during “{step}”.",
@@ -143,7 +162,7 @@ def advice(lost: Deduction) -> str:
         case Criterion.ORDER:
             return say("Learn why “{before}” comes before “{step}”.", before=named(lost.subject), step=step)
         case Criterion.HAZARDS if lost.kind == Kind.LIMIT:
-            return say("Do the singularity drill, and keep the joints away from their limits.")
+            return say("Close in slowly, never pull a lead taut, and keep the joints from their limits.")
         case Criterion.HAZARDS:
             return say("Do the distance drill, then “{step}” with the zone shown. Watch the whole arm.", step=step)
         case Criterion.DROPS:
@@ -162,6 +181,41 @@ def advice(lost: Deduction) -> str:
             return say("Do the controls drill. Make long, even strokes, and use fine motion for the last part.")
         case _:
             assert_never(lost.criterion)
+
+
+def next_stage(mode: Mode) -> str:
+    """The advice after an attempt that lost nothing."""
+    return {
+        Mode.LEARN: say("Go on to Practise, where the guard is off."),
+        Mode.PRACTISE: say("You are ready for the exam."),
+        Mode.EXAM: say("Try another layout, or a schedule of disturbances."),
+    }[mode]
+
+
+def all_advice(result: Assessment) -> list[str]:
+    return [advice(lost) for lost in result.to_practise()] or [next_stage(result.mode)]
+
+
+def circumstances(result: Assessment) -> str:
+    return say(
+        "Time {time}, hints {hints}, retries {retries}, layout {seed}.",
+        time=minutes(result.seconds),
+        hints=result.hints,
+        retries=result.retries,
+        seed=result.seed,
+    )
+
+
+def debriefing(attempt: Attempt) -> Iterator[str]:
+    """Yield the whole debrief as lines of plain text."""
+    result = attempt.assessment
+    yield " · ".join([result.trainee, named(result.title), mode_name(result.mode)])
+    yield f"{outcome(result)}, {result.score:g} / 100. {grounds(result)} {circumstances(result)}"
+    for lost in result.deductions:
+        yield f"{points_lost(lost):>8}  {reason(lost)}"
+        yield f"{'':10}{attempt.replay_command(lost.time)}"
+    yield from (say("To practise: {advice}", advice=line) for line in all_advice(result))
+    yield say("Recorded in {file}", file=attempt.recording)
 
 
 def points_lost(lost: Deduction) -> str:

@@ -1,0 +1,75 @@
+"""The results page: one HTML file with each trainee's progress, and each attempt's debrief."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from matplotlib.ticker import MaxNLocator
+
+from game.recording.output import replacing
+from game.reports.figures import AMBER, BLUE, DIM, INK, RED, embedded, new_figure, styled
+from game.reports.results_tables import progress_rows
+from game.training.marking import Criterion
+from game.training.modes import Mode
+from game.training.results import Attempt, Results
+from game.view.training import words
+from game.view.wording import say
+
+RECENT = 5
+"""Attempts over which the lost points are averaged."""
+_MODES = {Mode.LEARN: ("o", BLUE), Mode.PRACTISE: ("s", AMBER), Mode.EXAM: ("D", INK)}
+
+
+def write_page(results: Results, path: Path) -> None:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    template = environment.from_string(files("game.reports").joinpath("results.html").read_text(encoding="utf-8"))
+    with replacing(path) as draft, styled():
+        columns, rows = progress_rows(results)
+        page = template.render(
+            columns=columns,
+            rows=rows,
+            groups=[(attempts, _charts(attempts)) for attempts in results.progress()],
+            unreadable=results.unreadable,
+            words=words,
+            text=_text(results),
+        )
+        draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _text(results: Results) -> dict[str, str]:
+    trainees = {attempt.assessment.trainee.casefold() for attempt in results.attempts}
+    return {
+        "title": say("Training results"),
+        "counts": say(
+            "Trainees: {trainees}. Attempts: {attempts}.", trainees=len(trainees), attempts=len(results.attempts)
+        ),
+        "charts": say("The score of each attempt, and where points were lost"),
+        "time": say("Time"),
+        "points": say("Points"),
+        "why": say("Why, and how to see it"),
+        "practise": say("To practise"),
+        "unreadable": say("Recordings that could not be marked"),
+    }
+
+
+def _charts(attempts: list[Attempt]) -> str:
+    marks, figure = [attempt.assessment for attempt in attempts], new_figure(2.5)
+    scores, losses = figure.add_axes((0.05, 0.19, 0.47, 0.68)), figure.add_axes((0.68, 0.19, 0.3, 0.68))
+    scores.plot(range(1, len(marks) + 1), [each.score for each in marks], color=DIM, linewidth=0.9)
+    for mode, (marker, colour) in _MODES.items():
+        if own := [(number, each.score) for number, each in enumerate(marks, 1) if each.mode is mode]:
+            scores.plot(*zip(*own, strict=True), marker, color=colour, label=words.mode_name(mode))
+    scores.axhline(marks[-1].pass_mark, color=RED, linewidth=0.9, linestyle="--", label=say("Pass mark"))
+    scores.set(title=say("Score"), xlabel=say("Attempt"), ylim=(-5, 105), xlim=(0.5, len(marks) + 0.5))
+    scores.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    scores.legend(
+        loc="lower right", bbox_to_anchor=(1, 0.98), ncols=4, columnspacing=0.9, handletextpad=0.3, handlelength=1.4
+    )
+    recent = marks[-RECENT:]
+    means = [sum(each.lost(criterion) for each in recent) / len(recent) for criterion in Criterion]
+    bars = losses.barh(list(map(words.criterion_name, Criterion)), means, color=BLUE, zorder=2)
+    losses.bar_label(bars, [f"{mean:.1f}" if mean else "" for mean in means], padding=3)
+    losses.set(title=say("Points lost"), xlim=(0, max(1.2 * max(means), 10)), ylim=(len(means) - 0.5, -0.5))
+    losses.set_xlabel(say("Mean of the latest {count}", count=len(recent)))
+    losses.grid(axis="y", visible=False)
+    return embedded(figure)

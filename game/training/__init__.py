@@ -1,0 +1,1 @@
+"""Exercises, the instructor's disturbances, and assessment from the recording."""
