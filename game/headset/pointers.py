@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 from game.arrays import Floats
 from game.headset.cockpit import PIXEL
@@ -10,9 +9,8 @@ from game.modelling.materials import Material, rgb
 from game.modelling.shapes import shape_surface
 from game.scenario.shapes import Capsule, capsule
 from game.view import theme
-from game.view.canvas import Canvas, Rect
 from game.view.convert import Node, matrix, point, rgba, triangles
-from game.view.labels import HEIGHT, LEADER, MOST, Label, paint_tag, tag_width
+from game.view.labels import HEIGHT, LEADER, MOST, Label, pinned_tag
 
 
 class Ray:
@@ -51,15 +49,8 @@ class Tags:
             tag.set_pos(point(label.point))
             tag.look_at(point(2 * label.point - eye))
             tag.set_scale(distance * PIXEL)
-            _tag(label.text, label.colour, label.loud, neighbours).instance_to(tag)
-
-
-@lru_cache(maxsize=64)
-def _tag(text: str, colour: str, loud: bool, raised: int) -> Node:
-    canvas, rect = Canvas(), Rect(-12, -LEADER - HEIGHT - raised * (HEIGHT + 3), tag_width(text), HEIGHT)
-    canvas.box(Rect(0, rect.bottom, 1, -rect.bottom), colour)
-    paint_tag(canvas, rect, text, colour, loud)
-    return canvas.node()
+            raised = LEADER + HEIGHT + neighbours * (HEIGHT + 3)
+            pinned_tag(label.text, label.colour, label.loud, -12, -raised).instance_to(tag)
 
 
 def _solid(shape: Capsule) -> Node:

@@ -42,7 +42,7 @@ class Instant:
 
     def tightest(self) -> Gap | None:
         """Return the gap from an arm to an installed part that has the least to spare."""
-        return self._least_above(np.where(self.site.gap_floors > IGNORED, self.site.requirements.floors, IGNORED))
+        return self._least_above(self.site.gap_requirements)
 
     def _least_above(self, floors: Floats) -> Gap | None:
         limb, target = divmod(int((self.gaps - floors).argmin()), floors.shape[1])

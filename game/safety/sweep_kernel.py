@@ -233,6 +233,5 @@ def walk(
                 if not _refill(scene, checks, survey, walker, spare):
                     return float(times[piece] + t)
     _place(walker, coefficients, len(coefficients) - 1, times[-1] - times[-2])
-    for check in range(len(checks.targets)):
-        walker.refill_below[check] = FAR if len(survey.least) else TOLERANCE
+    walker.refill_below[:] = RESOLUTION
     return CLEAR if _refill(scene, checks, survey, walker, spare) else float(times[-1])

@@ -96,12 +96,16 @@ class Worksite:
         return partial(least_gap, *self.geometry.scene, self.arm_limbs, self.gap_floors)
 
     def flange_T_tip(self, arm: int) -> Floats:
-        return flange_T_tip(self.scenario, self.state, arm)
+        return self._flange_T_tips[arm]
 
     def tip_pose(self, arm: int, q: Floats) -> Floats:
         """Return `world_T_tip` of one arm's tool."""
         mount = self.arms[arm]
         return mount.world_T_base @ mount.model.forward(q[..., 6 * arm : 6 * arm + 6]) @ self.flange_T_tip(arm)
+
+    @cached_property
+    def _flange_T_tips(self) -> list[Floats]:
+        return [flange_T_tip(self.scenario, self.state, arm) for arm in range(len(self.arms))]
 
     @cached_property
     def arm_limbs(self) -> Ints:
@@ -114,6 +118,11 @@ class Worksite:
         floors = np.full(self.requirements.touch.shape, IGNORED)
         floors[self.arm_limbs, len(floors) :] = 0.0
         return np.where(self.requirements.touch > IGNORED, floors, IGNORED)
+
+    @cached_property
+    def gap_requirements(self) -> Floats:
+        """The floors of the pairs that `gap` measures."""
+        return np.where(self.gap_floors > IGNORED, self.requirements.floors, IGNORED)
 
     @cached_property
     def checks(self) -> Checks:

@@ -75,6 +75,12 @@ def points(xyz: Floats, color: ArrayLike) -> Node:
     return _node(primitive, {"vertex": xyz, "color": color})
 
 
+def move_vertices(node: Node, vertex: Floats) -> None:
+    """Give a node from `polylines` or `points` new positions, which takes a fraction of the time to make it anew."""
+    rows = node.node().modify_geom(0).modify_vertex_data().modify_array(0)
+    np.frombuffer(memoryview(rows).cast("B"), _layout("vertex", "color")[1])["vertex"] = vertex.reshape(-1, 3)
+
+
 def nodes_under(root: Node, kind: type[Kind]) -> list[Kind]:
     return [node for path in root.find_all_matches("**") if isinstance(node := path.node(), kind)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from panda3d.core import TransparencyAttrib
@@ -47,13 +48,11 @@ class Labels:
             placed.append((label.text, label.colour, label.loud, tag, x, y))
         if placed == self._drawn:
             return
-        self._drawn, canvas = placed, Canvas()
-        for _, colour, _, tag, left, foot in placed:
-            canvas.box(Rect(left, tag.bottom, 1, foot - tag.bottom), colour)
-        for text, colour, loud, tag, _, _ in placed:
-            paint_tag(canvas, tag, text, colour, loud)
+        self._drawn = placed
         self._root.get_children().detach()
-        canvas.node().reparent_to(self._root)
+        # The highest comes first, so that no leader crosses a tag.
+        for text, colour, loud, tag, left, foot in sorted(placed, key=lambda each: each[3].y):
+            pinned_tag(text, colour, loud, tag.x - left, tag.y - foot).copy_to(self._root).set_pos(left, 0, -foot)
 
     def _draw_rings(self, pixels: list[tuple[float, float]]) -> None:
         self._rings.get_children().detach()
@@ -65,9 +64,14 @@ def tag_width(text: str) -> float:
     return min(width_of(text, Font.STRONG) + 16, 360)
 
 
-def paint_tag(canvas: Canvas, rect: Rect, text: str, colour: str, loud: bool) -> None:
+@lru_cache(maxsize=256)
+def pinned_tag(text: str, colour: str, loud: bool, x: float, y: float) -> Node:
+    """Return a tag whose corner is at `x` and `y`, with a leader down to the origin."""
+    canvas, rect = Canvas(), Rect(x, y, tag_width(text), HEIGHT)
+    canvas.box(Rect(0, rect.bottom, 1, -rect.bottom), colour)
     canvas.box(rect, colour if loud else theme.BAR, 4)
     canvas.text(text, rect.inset(8, 0), theme.INK if loud else colour, Font.STRONG)
+    return canvas.node()
 
 
 def _ring() -> Node:

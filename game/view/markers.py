@@ -12,7 +12,7 @@ from game.control.snapshot import Preview, Snapshot
 from game.modelling.materials import rgb
 from game.safety.events import Gap, Hazard
 from game.view import theme
-from game.view.convert import Node, polylines
+from game.view.convert import Node, move_vertices, polylines
 from game.view.dashboard import tone_of
 from game.view.labels import Label
 from game.view.shading import Shading, switch_lighting_off
@@ -34,7 +34,7 @@ class Stroke:
     def __init__(self, parent: Node, shading: Shading, width: float, on_top: bool = True) -> None:
         self._root = parent.attach_new_node("stroke")
         self._shading, self._width, self._on_top = shading, width, on_top
-        self._drawn = b""
+        self._drawn, self._look = b"", (0, b"")
         switch_lighting_off(self._root)
         if on_top:
             self._root.set_bin("unsorted", 0)
@@ -45,10 +45,16 @@ class Stroke:
         """Take segments shaped (n, 2, 3), and one colour or one for each."""
         if not (len(segments) or self._drawn):
             return
-        lines, paint = np.reshape(segments, (-1, 2, 3)), np.reshape(colours, (-1, 1, 3))
+        lines, paint = np.asarray(segments).reshape(-1, 2, 3), np.asarray(colours).reshape(-1, 1, 3)
         if (wanted := lines.tobytes() + paint.tobytes()) == self._drawn:
             return
         self._drawn = wanted if len(lines) else b""
+        look = len(lines), paint.tobytes()
+        if look == self._look:
+            for node in self._root.get_children():
+                move_vertices(node, lines)
+            return
+        self._look = look
         self._root.get_children().detach()
         passes = [(self._width + 2.5, rgb(theme.INK)[None, None])] * self._on_top + [(self._width, paint)]
         for width, colour in passes if len(lines) else ():
@@ -84,9 +90,8 @@ class Markers:
             gaps.append(tightest)
         gaps = [gap for gap in gaps if gap.metres > 1e-4 and not any(arm.stale for arm in snapshot.arms)]
         ends = [(gap.on_limb, gap.on_part) for gap in gaps]
-        lines = [np.vstack([_arrow(one, other, 0.025), _arrow(other, one, 0.025)]) for one, other in ends]
-        colours = [rgb(tone_of(gap).value) for gap, own in zip(gaps, lines, strict=True) for _ in own]
-        self._gaps.draw(lines, colours)
+        lines = [_arrow(one, other, 0.025) + _arrow(other, one, 0.025) for one, other in ends]
+        self._gaps.draw(np.array(lines), np.array([rgb(tone_of(gap).value) for gap in gaps]).repeat(10, axis=0))
         return [Label(length(gap.metres), (gap.on_limb + gap.on_part) / 2, tone_of(gap).value) for gap in gaps]
 
     def _draw_forces(self, snapshot: Snapshot) -> list[Label]:
@@ -95,7 +100,7 @@ class Markers:
             if LEAST_FORCE < (newtons := math.hypot(*state.force[:3])) < math.inf and not state.stale:
                 tip = snapshot.site.tip_pose(index, snapshot.q)[:3, 3]
                 end = tip + arm.world_T_base[:3, :3] @ state.force[:3] * min(METRES_PER_NEWTON, LONGEST_ARROW / newtons)
-                arrows.append(_arrow(tip, end, 0.04))
+                arrows.append(np.array(_arrow(tip, end, 0.04)))
                 labels.append(Label(f"{newtons:.0f} N", end, Tone.ACCENT.value))
         self._forces.draw(arrows, rgb(Tone.ACCENT.value))
         return labels
@@ -140,13 +145,14 @@ def route(snapshot: Snapshot, hazard: Hazard) -> Iterator[Floats]:
         yield from (other.on_limb, other.on_part)
 
 
-def _arrow(start: Floats, end: Floats, head: float) -> Floats:
-    """In plain numbers, as it is drawn anew in every frame."""
-    x, y, z = back = (start - end).tolist()
+def _arrow(start: Floats, end: Floats, head: float) -> list[float]:
+    """Return both ends of five lines. In plain numbers, as it is drawn anew in every frame."""
+    tip, (x, y, z) = end.tolist(), (start - end).tolist()
     length, flat = math.hypot(x, y, z), math.hypot(x, y)
     u, v = (-y / flat, x / flat) if flat else (1.0, 0.0)
-    across = np.array([(u * length, v * length, 0), (-z * v, z * u, x * v - y * u)]) * 0.35
-    lines = np.full((5, 2, 3), end)
-    lines[0, 0] = start
-    lines[1:, 0] += (np.concatenate([across, -across]) + back) * min(head / length, 1 / 3)
-    return lines
+    share, numbers = min(head / length, 1 / 3), [*start.tolist(), *tip]
+    for a, b, c in ((u * length, v * length, 0), (-z * v, z * u, x * v - y * u)):
+        for side in (0.35, -0.35):
+            barb = tip[0] + (x + side * a) * share, tip[1] + (y + side * b) * share, tip[2] + (z + side * c) * share
+            numbers += (*barb, *tip)
+    return numbers

@@ -31,6 +31,7 @@ LONGEST = 2.0
 RANGE = 5.0
 """From an arm's base; nothing farther away can be touched."""
 
+_LEAVES = 6
 _ROUND, _FACES, _PICKED = (BitMask32.bit(bit) for bit in range(3))
 
 
@@ -46,8 +47,9 @@ class Traverser:
         self._traverser, self._found = CollisionTraverser("contact"), CollisionHandlerQueue()
         self._tethered: dict[int, list[Node]] = {}
         self._last: tuple[bytes, dict[tuple[int, int], Floats]] = b"", {}
-        for index in range(len(site.geometry.limbs), len(site.solids)):
-            self._add_target(index)
+        self._targets_root = self._world.attach_new_node("targets")
+        installed = range(len(site.geometry.limbs), len(site.solids))
+        _hang_by_place([target for index in installed for target in self._targets(index)], self._targets_root)
         for index in site.arm_limbs.tolist():
             limb = site.solids[index]
             assert limb.arm is not None and isinstance(limb.shape, Capsule)
@@ -60,7 +62,7 @@ class Traverser:
         """Return each limb and installed solid that are within the margin, with a point near where they meet."""
         if self._last[0] != q.tobytes():
             self._pose(q)
-            self._traverser.traverse(self._root)
+            self._traverser.traverse(self._targets_root)
             found = {(int(entry.from_node.name), int(entry.into_node.name)): entry for entry in self._found.entries}
             judged = (pair for pair in found if self.site.requirements.touch[pair] > IGNORED)
             self._last = q.tobytes(), {pair: np.array(found[pair].get_surface_point(self._world)) for pair in judged}
@@ -110,18 +112,22 @@ class Traverser:
             self._traverser.add_collider(collider, self._found)
         return colliders
 
-    def _add_target(self, index: int) -> None:
-        shape = self.site.solids[index].shape
-        if pieces := [_round(piece) for edge in shape.wireframe() for piece in self._within_range(edge)]:
-            _collider(self._world, index, pieces, into_mask=_ROUND if isinstance(shape, Box) else _ROUND | _PICKED)
-        if isinstance(shape, Box) and self._is_in_range(shape):
-            faces = _collider(
-                self._world,
-                index,
-                [CollisionBox(point(-shape.size / 2), point(shape.size / 2))],
-                into_mask=_FACES | _PICKED,
-            )
+    def _targets(self, index: int) -> Iterator[tuple[Floats, Node]]:
+        """Yield the nodes of one installed solid, each with its centre."""
+        shape, nowhere = self.site.solids[index].shape, NodePath("unplaced")
+        if not isinstance(shape, Box):
+            for piece in self._within_range(shape):
+                yield (
+                    (piece.start + piece.end) / 2,
+                    _collider(nowhere, index, [_round(piece)], into_mask=_ROUND | _PICKED),
+                )
+        elif self._is_in_range(shape):
+            edges = [_round(piece) for edge in shape.wireframe() for piece in self._within_range(edge)]
+            yield shape.pose[:3, 3], _collider(nowhere, index, edges, into_mask=_ROUND)
+            whole = CollisionBox(point(-shape.size / 2), point(shape.size / 2))
+            faces = _collider(nowhere, index, [whole], into_mask=_FACES | _PICKED)
             faces.set_mat(matrix(shape.pose))
+            yield shape.pose[:3, 3], faces
 
     def _within_range(self, shape: Capsule) -> Iterator[Capsule]:
         if self._is_in_range(shape):
@@ -132,6 +138,18 @@ class Traverser:
         start, end, radius = shape.axis()
         bases = (arm.world_T_base[:3, 3] for arm in self.site.arms)
         return any(math.dist(base, start) < RANGE + radius + math.dist(start, end) for base in bases)
+
+
+def _hang_by_place(targets: list[tuple[Floats, Node]], parent: Node) -> None:
+    """Halve the targets again and again, so that the traverser passes over whole branches by their bounds."""
+    if len(targets) <= _LEAVES:
+        for _, node in targets:
+            node.reparent_to(parent)
+        return
+    axis = int(np.ptp([centre for centre, _ in targets], axis=0).argmax())
+    ordered, half = sorted(targets, key=lambda target: target[0][axis]), len(targets) // 2
+    for side in (ordered[:half], ordered[half:]):
+        _hang_by_place(side, parent.attach_new_node("branch"))
 
 
 def _round(shape: Capsule) -> CollisionSolid:
