@@ -43,7 +43,8 @@ def check_history(history: History, scenario: Scenario | None = None, progress: 
     if transplant and transplant.left_out:
         names = ", ".join(sorted(transplant.left_out))
         notes.append(f"The scenario has no place for these, so their moves were left out: {names}.")
-    return Checked(replace(verdict, unjudged=history.gaps), samples, notes)
+    unjudged = sorted([*history.gaps, *history.overview.stale(history.end)])
+    return Checked(replace(verdict, unjudged=unjudged), samples, notes)
 
 
 def check_table(site: Worksite, table: JointTable) -> Checked:

@@ -31,7 +31,7 @@ class Verdict:
     events: Sequence[Event]
     least_gap: float
     unjudged: Sequence[Span] = ()
-    """Times that are missing from a damaged recording. What cannot be proved clear is not clear."""
+    """Times at which a recording is damaged, or an arm was silent. What cannot be proved clear is not clear."""
 
     @property
     def hazards(self) -> list[Event]:

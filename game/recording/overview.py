@@ -76,10 +76,10 @@ class Overview:
         if done is not None and running:
             yield StepSpan(done, since, end, False)
 
-    def stale_seconds(self, end: float) -> float:
-        """Return for how long in all an arm sent no fresh data."""
+    def stale(self, end: float) -> list[Span]:
+        """Return the times for which an arm sent no fresh data."""
         spans = self._lasting(MarkKind.LINK, end)
-        return sum(until - mark.time for mark, until in spans if any(arm["stale"] for arm in mark.data["arms"]))
+        return [(mark.time, until) for mark, until in spans if any(arm["stale"] for arm in mark.data["arms"])]
 
     def drawing(self, end: float) -> Iterator[tuple[int, Span]]:
         """Yield the arm and the times of each stroke of the pen."""

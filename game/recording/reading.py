@@ -28,7 +28,7 @@ from game.safety.worksite import Worksite
 KEPT_BLOCKS = 80
 """Enough for the seconds that the plots show."""
 UNFINISHED = "The recording was not closed: its program was ended, the disk was full, or the file is cut off."
-STALE = "For {seconds:.2f} s an arm sent no fresh data. The verdict does not cover what it did meanwhile."
+STALE = "For {seconds:.2f} s an arm sent no fresh data. What it did meanwhile is not known."
 
 
 class Recording(History):
@@ -53,7 +53,7 @@ class Recording(History):
         self.starts, self.ends = (
             (np.array(stamps) - self._started) / NANOSECONDS for stamps in (container.starts, container.ends)
         )
-        if stale := self.overview.stale_seconds(self.end):
+        if stale := sum(end - start for start, end in self.overview.stale(self.end)):
             self.notes += (STALE.format(seconds=stale),)
         first = self.block_at(self.start)
         self.real_speeds = first.state_at(math.inf).get("control", Control.SIMULATED.name) == Control.SIMULATED.name

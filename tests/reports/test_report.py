@@ -67,6 +67,8 @@ def test_force_and_link_health_are_plotted_and_no_spike_is_lost(tmp_path):
             recorder(Tick(step * 0.002, site, replace(reading, arms=(state,)), site.start))
     with open_recording(recorder.path) as recorded:
         assert Traces.of(recorded, quietly).force.high.max() == 150
+    checked = liveline("check", recorder.path, "--json")
+    assert (checked.status, checked.json["events"], checked.json["unjudged_s"]) == (1, [], [[6.0, 6.2]])
     assert liveline("report", recorder.path).status == 0
     page = Page(tmp_path / "run.html")
     assert all(words in page.drawn for words in ("Force at the tool, N", "Age of the newest state, ms"))
