@@ -52,9 +52,12 @@ class JobByHand:
     def stop(self) -> None:
         self._pulled, self._confirming = None, False
 
-    def follow(self, guarded: bool) -> None:
-        """Take a frame in which the operator steers, with the arms at rest or in the guard's motion."""
-        driver = self._driver
+    def follow(self, guarded: bool) -> bool:
+        """Take a frame in which the operator steers, with the arms at rest or in the guard's motion.
+
+        True if the tool has to slow down for the step's permit, which it does with the guard off too.
+        """
+        driver, slowing = self._driver, False
         for arm, hand in enumerate(self._free_hands):
             if (work := self._work_of(arm)) is None:
                 continue
@@ -70,9 +73,12 @@ class JobByHand:
                     driver.adopt(wanted)
             elif driver.real and safer_in(driver.site, wanted):
                 self._confirming = True
-            elif not (guarded or is_aside) or self._goes_on_in(wanted):
+            elif self._goes_on_in(wanted) or not (guarded or is_aside or self._goes_on_in(driver.site)):
                 driver.adopt(wanted)
+            else:
+                slowing |= not is_aside
         self._count()
+        return slowing
 
     def go_on(self, guarded: bool) -> None:
         """Start whatever is due, while the arms rest."""

@@ -55,10 +55,9 @@ class Mover:
             self.require_steerable()
             self.job.pause()
         steering = self.driver.steered or (hands.engaged and not self.driver.busy)
-        if steering and not (self._is_ghost or self.by_hand.busy):
-            self.by_hand.follow(self.guarded)
+        slowing = steering and not (self._is_ghost or self.by_hand.busy) and self.by_hand.follow(self.guarded)
         if steering and not (self.by_hand.busy or self.driver.stopping):
-            hands.steer(late, self.guarded)
+            hands.steer(late, self.guarded or slowing)
         else:
             hands.wait()
 

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from game.kinematics.frames import transformed
 from game.modelling.materials import rgb
 from game.modelling.shapes import FINISHES, bare_surfaces, shape_surface
 from game.safety.worksite import Worksite
+from game.scenario.animation import drawn_motions
 from game.scenario.dimensions import Lead
 from game.scenario.parts import Finish, Part
 from game.scenario.shapes import capsule
+from game.scenario.wind import swept_conductors
 from game.view import theme
 from game.view.backdrop import add_backdrop, ground_level
-from game.view.convert import Node, polylines
+from game.view.convert import Node, matrix, polylines
 from game.view.figure import Figure, Movables, fingerprint
 from game.view.library import Library
 from game.view.shading import CASTS_SHADOW, switch_lighting_off, tint
@@ -41,6 +44,8 @@ class Stage:
         self._cells: dict[bytes, Node] = {}
         self._wires = world.attach_new_node("wires")
         self._halos: dict[str, Node] = {}
+        self._swaying: set[str] = set()
+        self._swung: set[str] = set()
         self._install(inventory.parts)
         standing = [*inventory.parts, *inventory.platform]
         large = [
@@ -81,8 +86,8 @@ class Stage:
             self._site = site
             self.figure.dress(site.placements)
             self.ghost.dress(site.placements)
-            free = (placed.part for placed in site.placements if placed.carrier is None)
-            self._movables.show(part for part in free if part.name not in self._installed)
+            self._show_movables(site)
+        self._swing(snapshot)
         frames: Floats = site.geometry.frames(snapshot.q[None])[0]
         self.figure.pose(frames, snapshot.openings)
         self._pose_ghost(snapshot)
@@ -110,11 +115,33 @@ class Stage:
                 tint(node, self._library.shading, *look)
         self._lit = wanted
 
+    def _show_movables(self, site: Worksite) -> None:
+        """In a wind the conductors are among them, at their true thickness."""
+        parts = site.scenario.inventory.parts
+        if (swaying := set(swept_conductors(site.scenario, site.state.wind))) != self._swaying:
+            self._swaying = swaying
+            self._install(parts)
+        free = (placed.part for placed in site.placements if placed.carrier is None)
+        others = (part for part in free if part.name not in self._installed and part.name not in swaying)
+        self._movables.show([*others, *(part for part in parts if part.name in swaying)])
+
+    def _swing(self, snapshot: Snapshot) -> None:
+        site, nodes = snapshot.site, self._movables.nodes
+        tip_of = partial(site.tip_pose, q=snapshot.q)
+        motions = drawn_motions(site.scenario, site.state, site.placements, tip_of, snapshot.time)
+        for name in (motions.keys() | self._swung) & nodes.keys():
+            nodes[name].set_mat(matrix(motions.get(name, np.eye(4))))
+        self._swung = set(motions)
+
     def _install(self, parts: list[Part]) -> None:
         """Build the cells that differ from those which are there."""
-        self._installed, cells = {part.name: part for part in parts}, defaultdict(list)
+        self._installed, cells = (
+            {part.name: part for part in parts if part.name not in self._swaying},
+            defaultdict(list),
+        )
         for part, centre in zip(parts, self._centres, strict=False):
-            cells[bool(part.looks), *np.rint(centre / (CELL if part.looks else BARE_CELL))].append(part)
+            if part.name in self._installed:
+                cells[bool(part.looks), *np.rint(centre / (CELL if part.looks else BARE_CELL))].append(part)
         groups = {fingerprint(group): group for group in cells.values()}
         for key in self._cells.keys() - groups.keys():
             self._cells.pop(key).remove_node()
@@ -127,7 +154,8 @@ class Stage:
         self._halos.clear()
         self._wires.get_children().detach()
         # From afar a wire is thinner than a pixel, and would break up without a line along its axis.
-        wires = [piece.shape.axis()[:2] for part in parts for piece in part.pieces if piece.finish is Finish.ALUMINIUM]
+        pieces = (piece for part in self._installed.values() for piece in part.pieces)
+        wires = [piece.shape.axis()[:2] for piece in pieces if piece.finish is Finish.ALUMINIUM]
         if wires:
             axes = polylines(np.array(wires), (*self._library.shading.unlit(rgb(theme.STALE)), 1))
             switch_lighting_off(axes)

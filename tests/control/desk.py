@@ -6,6 +6,7 @@ from game.control import commands as ask
 from game.control.core import Core
 from game.control.snapshot import Control, Tick
 from game.kinematics.frames import rotation_matrix, rotation_vector
+from game.planning.steps import plan_step
 from tests.ur.rig import Rig
 
 
@@ -124,3 +125,32 @@ class Hand:
         tip = self.desk.tip(self.arm)
         shift, turn = (world_T_tip - tip)[:3, 3], rotation_vector(world_T_tip[:3, :3] @ tip[:3, :3].T)
         return self.move(max(np.linalg.norm(shift), 0.3 * np.linalg.norm(turn)) / speed, shift, turn)[-1]
+
+
+def slide_along(desk, arm, motion):
+    for q in motion.position(np.append(np.arange(0, motion.duration, desk.frame), motion.duration)):
+        for _ in range(10):
+            snapshot = desk.next_frame(*(ask.MoveJoint(arm, joint, q[6 * arm + joint]) for joint in range(6)))
+            if np.abs(snapshot.q - q).max() < 0.04 or not snapshot.moving:
+                break
+    desk.settle()
+
+
+def do_by_hand(desk, index):
+    """Do a step with sliders and the trigger. The planner only stands in for the operator's knowledge of the way."""
+    site, q = desk.core.snapshot.site, desk.core.snapshot.q
+    return follow_by_hand(desk, site.scenario.arm_index(site.scenario.spec.job[index].arm), plan_step(site, q, index))
+
+
+def follow_by_hand(desk, arm, stages):
+    state = stages[0].site.state if len(stages) > 1 else None
+    for stage in stages:
+        if stage.site.state.swinging:  # The trigger makes the stroke.
+            continue
+        if stage.site.state is not state:
+            state = stage.site.state
+            desk.next_frame(ask.PullTrigger(arm))
+            desk.settle()
+        if stage.trajectory.peak(1).any():
+            slide_along(desk, arm, stage.trajectory)
+    return desk.settle()

@@ -10,12 +10,11 @@ from game.control import commands as ask
 from game.control.snapshot import Control
 from game.control.warm_up import warm_up
 from game.kinematics.frames import pose
-from game.planning.steps import plan_step
 from game.safety.worksite import Worksite
 from game.scenario.movables import Held, Seated
 from game.ur.endpoint import Endpoint
 from game.ur.link import Link
-from tests.control.desk import Desk, Hand, Operator
+from tests.control.desk import Desk, Hand, Operator, do_by_hand
 from tests.sites import arm, ball, make_site
 from tests.ur.processes import emulator
 
@@ -150,29 +149,12 @@ def test_the_planner_finishes_a_job_that_was_begun_by_hand(bench):
     assert desk.settle().job.done == 2 and not desk.unpermitted
 
 
-def slide_along(desk, arm, motion):
-    for q in motion.position(np.append(np.arange(0, motion.duration, desk.frame), motion.duration)):
-        for _ in range(10):
-            snapshot = desk.next_frame(*(ask.MoveJoint(arm, joint, q[6 * arm + joint]) for joint in range(6)))
-            if np.abs(snapshot.q - q).max() < 0.04 or not snapshot.moving:
-                break
-    desk.settle()
-
-
-def test_the_whole_arrester_job_is_done_with_sliders_and_the_trigger():
-    """The planner only stands in for the operator's knowledge of the way."""
-    desk = Desk(Worksite.load("arrester"), 0.08)
-    for index, step in enumerate(desk.core.snapshot.site.scenario.spec.job):
-        start = desk.core.snapshot
-        state, arm = start.site.state, start.task.arm
-        for stage in plan_step(start.site, start.q, index):
-            if stage.site.state is not state:
-                state = stage.site.state
-                desk.next_frame(ask.PullTrigger(arm))
-                desk.settle()
-            if stage.trajectory.peak(1).any():
-                slide_along(desk, arm, stage.trajectory)
-        assert desk.settle().job.done == index + 1, (step.name, desk.core.snapshot.task, desk.said)
-    end = desk.core.snapshot.site
-    assert end.state.places["new-arrester"] == Seated("mount-a") and not end.state.unbolted and not end.permits
-    assert not desk.unpermitted
+@pytest.mark.parametrize("name", ["arrester", "disconnector", "branch-lead"])
+def test_a_whole_job_is_done_with_sliders_and_the_trigger(name):
+    desk = Desk(Worksite.load(name), 0.08)
+    scenario = desk.core.snapshot.site.scenario
+    for index, step in enumerate(scenario.spec.job):
+        assert do_by_hand(desk, index).job.done == index + 1, (step.name, desk.core.snapshot.task, desk.said)
+    end = desk.core.snapshot
+    assert end.job.completed == tuple(range(len(scenario.spec.job)))
+    assert not (end.site.state.unbolted or end.site.permits or desk.unpermitted)
