@@ -112,6 +112,7 @@ def answering(self, base, *arguments, start=window.Frame.__init__):
             print(json.dumps(eval(questions.get(), names), default=np.ndarray.tolist), file=answers, flush=True)
         return task.cont
 
+    base.task_mgr.remove("probe")
     base.task_mgr.add(answer, "probe", sort=60)
 
 
