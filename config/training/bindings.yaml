@@ -11,5 +11,5 @@ groups:
     - {do: dropout, keys: [f7], help: Link dropout}
     - {do: seized, keys: [f8], help: Seized bolt}
     - {do: misaligned, keys: [f9], help: Misaligned model}
-    - {do: light, keys: [f10], help: Poor light}
-    - {do: emergency, keys: [f11], help: Emergency call}
+    - {do: light, keys: [f11], help: Poor light}
+    - {do: emergency, keys: ["9"], help: Emergency call}

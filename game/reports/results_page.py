@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from matplotlib.ticker import MaxNLocator
 
+from game.language.phrases import language, say, translated
 from game.recording.output import replacing
 from game.reports.figures import AMBER, BLUE, DIM, INK, RED, embedded, new_figure, styled
 from game.reports.results_tables import progress_rows
@@ -13,7 +14,6 @@ from game.training.marking import Criterion
 from game.training.modes import Mode
 from game.training.results import Attempt, Results
 from game.view.training import words
-from game.view.wording import say
 
 RECENT = 5
 """Attempts over which the lost points are averaged."""
@@ -31,25 +31,13 @@ def write_page(results: Results, path: Path) -> None:
             groups=[(attempts, _charts(attempts)) for attempts in results.progress()],
             unreadable=results.unreadable,
             words=words,
-            text=_text(results),
+            say=say,
+            translated=translated,
+            language=language(),
+            trainees=len({attempt.assessment.trainee.casefold() for attempt in results.attempts}),
+            count=len(results.attempts),
         )
         draft.write_text(page, encoding="utf-8", errors="replace")
-
-
-def _text(results: Results) -> dict[str, str]:
-    trainees = {attempt.assessment.trainee.casefold() for attempt in results.attempts}
-    return {
-        "title": say("Training results"),
-        "counts": say(
-            "Trainees: {trainees}. Attempts: {attempts}.", trainees=len(trainees), attempts=len(results.attempts)
-        ),
-        "charts": say("The score of each attempt, and where points were lost"),
-        "time": say("Time"),
-        "points": say("Points"),
-        "why": say("Why, and how to see it"),
-        "practise": say("To practise"),
-        "unreadable": say("Recordings that could not be marked"),
-    }
 
 
 def _charts(attempts: list[Attempt]) -> str:

@@ -34,7 +34,7 @@ def attempt_rows(results: Results) -> Rows:
         [
             f"{each.started:%Y-%m-%d %H:%M}",
             each.trainee,
-            words.named(each.job),
+            each.job,
             words.mode_name(each.mode),
             f"{each.steps_done}/{each.steps}",
             words.minutes(each.seconds),
@@ -58,7 +58,7 @@ def _progress(attempts: list[Attempt]) -> list[str]:
     scores = (f"{score:.1f}" for score in (marks[0].score, latest.score, max(each.score for each in marks)))
     passes = say("{passed} of {count} passed", passed=sum(each.passed for each in exams), count=len(exams))
     weakest = "".join(words.criterion_name(lost.criterion) for lost in latest.to_practise(1))
-    return [latest.trainee, words.named(latest.job), str(len(marks)), *scores, passes if exams else "–", weakest or "–"]
+    return [latest.trainee, latest.job, str(len(marks)), *scores, passes if exams else "–", weakest or "–"]
 
 
 def print_results(results: Results) -> None:

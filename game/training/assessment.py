@@ -52,7 +52,7 @@ class Assessment:
         return self.mode is Mode.EXAM and self.bar is None
 
     def lost(self, criterion: Criterion) -> float:
-        return round(sum(each.points for each in self.deductions if each.criterion is criterion), 1)
+        return round(sum((each.points for each in self.deductions if each.criterion is criterion), 0.0), 1)
 
     def to_practise(self, most: int = 3) -> list[Deduction]:
         """Return the dearest deduction of each criterion that cost most. Undone steps are mostly a consequence."""

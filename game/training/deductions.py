@@ -1,8 +1,10 @@
 """The points that an attempt loses, criterion by criterion, each at its moment."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from itertools import groupby
+from operator import sub
 
 from game.safety.events import Event, Kind
 from game.training.effort import Effort
@@ -30,6 +32,8 @@ class Deduction:
     """A hazard's; or `skipped` or `not reached`."""
     measured: float = 0.0
     expected: float = 0.0
+    other: str = ""
+    """What came too close to the subject: a limb, or the part at a fault's other end."""
     cause: str = ""
     """Which limit it was."""
 
@@ -61,30 +65,43 @@ def _order(exercise: Exercise, evidence: Evidence) -> Iterator[Deduction]:
 
 
 def _hazards(exercise: Exercise, evidence: Evidence) -> Iterator[Deduction]:
-    for episode in _episodes(evidence.hazards):
+    """One mistake costs once, by its worst kind. Each of its seconds costs by the worst kind in that second."""
+    costs = exercise.marking.hazards.kinds
+    for episode in _joined(evidence.hazards, SAME_EPISODE):
         worst = max(episode, key=lambda event: event.hazard.rank)
-        hazard, time, cost = worst.hazard, worst.time or 0.0, exercise.marking.hazards.kinds
-        seconds = max(event.until or 0.0 for event in episode) - (episode[0].time or 0.0)
-        points = cost[hazard.kind].points(seconds)
-        parts = ", ".join(dict.fromkeys(gap.part for gap in hazard.path)) or hazard.part or hazard.link or ""
+        hazard, time, cost = worst.hazard, worst.time or 0.0, costs[worst.hazard.kind]
+        at_least = [_seconds([each for each in episode if each.hazard.kind.severity >= kind.severity]) for kind in Kind]
+        if at_least[0] < cost.free_s:
+            continue
+        lasted = dict(zip(Kind, map(sub, at_least, [*at_least[1:], 0.0]), strict=True))
+        points = cost.each + sum(costs[kind].per_second * seconds for kind, seconds in lasted.items())
+        ends = (hazard.path[0].part, hazard.path[-1].part) if len(hazard.path) > 1 else (hazard.link, hazard.part)
+        other, subject = (end or "" for end in ends)
         step, cause = evidence.step_at(time), hazard.cause if hazard.kind is Kind.LIMIT else ""
-        yield Deduction(Criterion.HAZARDS, points, time, step, parts, hazard.kind.value, seconds, cause=cause)
+        seconds = lasted[hazard.kind]
+        yield Deduction(Criterion.HAZARDS, points, time, step, subject, hazard.kind.value, seconds, 0.0, other, cause)
 
 
-def _episodes(events: Sequence[Event]) -> list[list[Event]]:
-    episodes: list[list[Event]] = []
-    until = -SAME_EPISODE
+def _joined(events: Sequence[Event], within: float) -> list[list[Event]]:
+    """Group events, which are in order of time, with those that they overlap or nearly do."""
+    groups: list[list[Event]] = []
+    until = -math.inf
     for event in events:
-        if not episodes or (event.time or 0.0) > until + SAME_EPISODE:
-            episodes.append([])
-        episodes[-1].append(event)
+        if (event.time or 0.0) > until + within:
+            groups.append([])
+        groups[-1].append(event)
         until = max(until, event.until or 0.0)
-    return episodes
+    return groups
+
+
+def _seconds(events: Sequence[Event]) -> float:
+    """Return for how long at least one of them held."""
+    return sum(max(each.until or 0.0 for each in group) - (group[0].time or 0.0) for group in _joined(events, 0.0))
 
 
 def _drops(exercise: Exercise, evidence: Evidence) -> Iterator[Deduction]:
     for time, thing in evidence.drops:
-        yield Deduction(Criterion.DROPS, exercise.marking.drops.each, time, evidence.step_at(time), thing)
+        yield Deduction(Criterion.DROPS, exercise.marking.drops.each, time, evidence.step_due(time), thing)
 
 
 def _gap(exercise: Exercise, evidence: Evidence) -> Iterator[Deduction]:

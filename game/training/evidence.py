@@ -52,6 +52,11 @@ class Evidence:
     def step_at(self, time: float) -> str:
         return self.names[next((span for span in self.spans if time <= span.end), self.spans[-1]).index]
 
+    def step_due(self, time: float) -> str:
+        """Name the step after the last one that was done, whatever the trainee went on to."""
+        last = max((work for work in self.completions if work.end <= time), key=lambda work: work.end, default=None)
+        return self.names[min(last.index + 1, len(self.names) - 1) if last else 0]
+
     def tightest_part(self, time: float) -> str:
         gap = Playback(self._history).snapshot(time).tightest
         return gap.part if gap else ""

@@ -8,7 +8,7 @@ from game.control.commands import Command
 from game.control.snapshot import Snapshot
 from game.scenario.files import Document, shipped
 from game.training.modes import Note
-from game.training.schedule import Disturbance, Schedule, Trouble, command_for
+from game.training.schedule import TITLES, Disturbance, Schedule, Trouble, command_for
 
 
 class Instructor:
@@ -39,7 +39,7 @@ class Instructor:
     def end(self, trouble: Trouble) -> None:
         if self.acting.pop(trouble, None):
             self._changed.append(trouble)
-            self._mark(Note.DISTURBANCE, {"trouble": trouble.value, "acting": False})
+            self._mark(Note.DISTURBANCE, {trouble.value: None})
 
     def commands(self, snapshot: Snapshot) -> list[Command]:
         """Return what the core has to be told in this frame."""
@@ -63,4 +63,4 @@ class Instructor:
         trouble = disturbance.trouble
         self.acting[trouble], self._until[trouble] = disturbance, self._time + (disturbance.for_s or math.inf)
         self._changed.append(trouble)
-        self._mark(Note.DISTURBANCE, {"trouble": trouble.value, "acting": True, "value": getattr(disturbance, trouble)})
+        self._mark(Note.DISTURBANCE, {"text": TITLES[trouble], trouble.value: getattr(disturbance, trouble)})

@@ -57,10 +57,7 @@ class HazardCost(Schema):
     each: Points
     per_second: Points
     free_s: Distance = 0
-    """One that lasts no longer than this costs nothing."""
-
-    def points(self, seconds: float) -> float:
-        return 0.0 if self.free_s and seconds <= self.free_s else self.each + self.per_second * seconds
+    """One that is over sooner costs nothing."""
 
 
 class HazardCosts(Weighted):

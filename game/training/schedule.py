@@ -27,6 +27,17 @@ class Trouble(StrEnum):
     EMERGENCY = "emergency"
 
 
+TITLES = {
+    Trouble.WIND: "Wind",
+    Trouble.DELAY: "Link delay",
+    Trouble.DROPOUT: "Link dropout",
+    Trouble.SEIZED: "Seized bolt",
+    Trouble.MISALIGNED: "Misaligned model",
+    Trouble.LIGHT: "Poor light",
+    Trouble.EMERGENCY: "Emergency call",
+}
+
+
 class Disturbance(Schema):
     wind_m_s: Annotated[float, Field(gt=0, le=15), NUMERIC] | None = None
     delay_s: Annotated[float, Field(gt=0, le=2), NUMERIC] | None = None

@@ -98,7 +98,7 @@ class Session:
         if self.mode is Mode.EXAM or self.ending or self.step is None:
             return
         self.help = Help(min(self.help + 1, Help.GHOST))
-        self.recorder.mark(Note.HINT, {"step": self.snapshot.job.done})
+        self.recorder.mark(Note.HINT, {"text": "Hint", "step": self.snapshot.job.done})
         if self.help is Help.GHOST:
             index = self.snapshot.job.done
             self.showing = self.lesson.showings[index]
@@ -107,7 +107,7 @@ class Session:
 
     def retry(self) -> None:
         if self.mode is not Mode.EXAM and not self.ending:
-            self.recorder.mark(Note.RETRY, {"step": self.snapshot.job.done})
+            self.recorder.mark(Note.RETRY, {"text": "Try the step again", "step": self.snapshot.job.done})
             self._orders.append(self._checkpoint)
 
     def end(self, how: Ending) -> None:

@@ -1,14 +1,21 @@
 """Scripted trainees. They see only snapshots, and use only sliders, the trigger and Stop."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from game.control import commands as ask
-from game.planning.steps import plan_step
+from game.kinematics.trajectory import standing
+from game.planning.steps import StepPlanner
+from game.planning.visit import Stage, with_holds
+from game.safety.worksite import Worksite
+from game.scenario.loading import load_scenario, revised
 from game.training.assessment import assess_file
+from game.training.lesson import Lesson
 from game.training.modes import Ending, Mode
 from game.training.session import attempt
+from tests.control.desk import follow_by_hand
 
 
 class Trainee:
@@ -47,14 +54,6 @@ class Trainee:
     def slide_to(self, arm, joints):
         return self.next_frame(*(ask.MoveJoint(arm, joint, angle) for joint, angle in enumerate(joints)))
 
-    def slide_along(self, arm, motion):
-        for q in motion.position(np.append(np.arange(0, motion.duration, self.frame), motion.duration)):
-            for _ in range(10):
-                snapshot = self.slide_to(arm, q[6 * arm : 6 * arm + 6])
-                if np.abs(snapshot.q - q).max() < 0.04 or not snapshot.moving:
-                    break
-        self.settle()
-
     def pull_trigger(self, arm):
         self.next_frame(ask.PullTrigger(arm))
         return self.settle()
@@ -65,27 +64,19 @@ class Trainee:
         self.next_frame(ask.Stop())
         self.settle()
 
-    def do(self, *indices, as_shown=False):
-        """`as_shown` goes the demonstration's way, whether or not that is clear by now."""
+    def do(self, *indices, believing=None):
+        """`believing` is a state that the trainee takes the site to be in."""
         for index in indices:
             start = self.sees
             step = start.site.scenario.spec.job[index]
             if step.stop:
                 self.stop_in_time()
                 continue
-            stages = self.session.lesson.showings[index].stages if as_shown else plan_step(start.site, start.q, index)
-            self.follow(start.site.scenario.arm_index(step.arm), stages)
+            arm = start.site.scenario.arm_index(step.arm)
+            planner = StepPlanner(with_holds(start.site, believing or start.site.state), start.q, arm, 0)
+            planner.do(step)
+            follow_by_hand(self, arm, [*planner.stages, Stage(planner.site, standing(planner.q))])
             assert self.session.ending or index in self.settle().job.completed, (step.name, self.sees.messages)
-
-    def follow(self, arm, stages):
-        """The trigger does the work, and also swings a blade."""
-        state = stages[0].site.state
-        for stage in stages:
-            before, state = state, stage.site.state
-            if state is not before and not before.swinging:
-                self.pull_trigger(arm)
-            if stage.trajectory.peak(1).any() and not (state.swinging or self.session.ending):
-                self.slide_along(arm, stage.trajectory)
 
     def do_all(self):
         self.do(*range(len(self.sees.job.steps)))
@@ -99,3 +90,19 @@ class Trainee:
 def sitting(lesson, folder, mode=Mode.EXAM, name="Li Wei", **habits):
     with attempt(lesson, name, mode, folder) as session:
         yield Trainee(session, **habits)
+
+
+def shortened(name, steps):
+    """A shipped job with only some of its steps."""
+    scenario = load_scenario(name)
+    return Lesson(Worksite(revised(scenario, job=tuple(scenario.spec.job[index] for index in steps))))
+
+
+WIRES = Path(__file__).with_name("wires.yaml")
+
+
+def bridge(trainee):
+    """In wires.yaml, lay each arm on its wire."""
+    for arm in (0, 1):
+        trainee.slide_to(arm, np.radians([0, -66]))
+        trainee.settle()

@@ -41,7 +41,7 @@ def train(
     while wanted:
         with attempt(lesson, trainee, wanted, results) as session:
             operate(base, session, TrainingScreen(session, with_instructor), None, seconds, graphics, extras)
-            has_left = not session.ending
+            has_left = not session.over
         if session.recorder.alarm:
             raise InputError(session.recorder.alarm)
         if not has_left:

@@ -43,7 +43,7 @@ class DebriefScreen(ReplayScreen):
         self.result, self.tab = result, Tab.POINTS
         self.next_mode: Mode | None = None
         self._may_go_on = may_go_on
-        self._chosen: int | None = None
+        self.chosen: int | None = None
         if worst := result.to_practise(1):
             self._look(result.deductions.index(worst[0]))
 
@@ -56,9 +56,9 @@ class DebriefScreen(ReplayScreen):
             case GoOn(mode):
                 self.next_mode, self.closed = mode, True
             case Transport.PREVIOUS_EVENT | Transport.NEXT_EVENT if (
-                self._chosen is not None and self.tab is not Tab.EVENTS
+                self.chosen is not None and self.tab is not Tab.EVENTS
             ):
-                self._look((self._chosen + (1 if action is Transport.NEXT_EVENT else -1)) % len(self.result.deductions))
+                self._look((self.chosen + (1 if action is Transport.NEXT_EVENT else -1)) % len(self.result.deductions))
             case Transport.TAKE_OVER:
                 self.remark(say("To try it again, start another attempt"))
             case _:
@@ -88,7 +88,7 @@ class DebriefScreen(ReplayScreen):
 
     def _look(self, index: int, in_motion: bool = False) -> None:
         player, time = self.player, self.result.deductions[index].time
-        self._chosen, player.playing, player.looping, player.backwards = index, in_motion, in_motion, False
+        self.chosen, player.playing, player.looping, player.backwards = index, in_motion, in_motion, False
         player.loop = max(time - BEFORE, self._recorded.start), min(time + AFTER, self._recorded.end)
         player.seek(player.loop[0] if in_motion else time)
 
@@ -113,7 +113,7 @@ class DebriefScreen(ReplayScreen):
             )
             for index, lost in enumerate(self.result.deductions)
         ]
-        yield Listing(tuple(entries) or (Entry("✓", say("No points were lost."), Tone.GOOD),), self._chosen)
+        yield Listing(tuple(entries) or (Entry("✓", say("No points were lost."), Tone.GOOD),), self.chosen)
 
     def _advice(self) -> Iterator[Row]:
         for lost in self.result.to_practise():
@@ -129,8 +129,8 @@ class DebriefScreen(ReplayScreen):
             yield buttons(*(Button(words.mode_name(mode), GoOn(mode)) for mode in Mode))
 
     def _explanation(self) -> Iterator[Notice]:
-        if self._chosen is not None:
-            lost = self.result.deductions[self._chosen]
+        if self.chosen is not None:
+            lost = self.result.deductions[self.chosen]
             title = say(
                 "{what} at {time}: {points} points",
                 what=words.heading(lost),
@@ -141,7 +141,7 @@ class DebriefScreen(ReplayScreen):
                 words.reason(lost),
                 Tone.CAUTION,
                 title,
-                (Button(say("Watch it happen"), Look(self._chosen, in_motion=True)),),
+                (Button(say("Watch it happen"), Look(self.chosen, in_motion=True)),),
             )
 
     def _marked(self, row: Row) -> Row:

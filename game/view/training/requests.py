@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from game.scenario.files import shipped
+from pydantic import ValidationError
+
+from game.errors import InputError
+from game.scenario.files import explained, shipped
 from game.training.modes import Mode
 from game.training.schedule import Trouble
 from game.view.actions import Do, Request
@@ -63,9 +66,13 @@ class GoOn(Request):
 
 def training_bindings(mode: Mode, with_instructor: bool) -> Bindings:
     """The keys of live work, less those that would do the job for the trainee, and then training's own."""
-    live, own = load_bindings(), load_bindings(shipped("training")["bindings"], (*Ask, *Cause))
+    path = shipped("training")["bindings"]
+    live, own = load_bindings(), load_bindings(path, (*Ask, *Cause))
     left_out = {*NOT_FOR_TRAINEES, *(() if with_instructor else Cause), *((Ask.HINT, Ask.RETRY) * (mode is Mode.EXAM))}
-    groups = {name: tuple(row for row in rows if row.do not in left_out) for name, rows in live.groups.items()}
-    groups |= {name: tuple(row for row in rows if row.do not in left_out) for name, rows in own.groups.items()}
-    bookmark = groups.pop("Waypoints and job", ())
-    return Bindings(groups=groups | {"Training": groups["Training"] + bookmark}, jog=live.jog)
+    every = (live.groups | own.groups).items()
+    groups = {name: tuple(row for row in rows if row.do not in left_out) for name, rows in every}
+    groups["Training"] += groups.pop("Waypoints and job", ())  # Only the bookmark is left of it.
+    try:
+        return Bindings(groups=groups, jog=live.jog)
+    except ValidationError as error:
+        raise InputError(f"{path}: with the keys of live work, {explained(error.errors()[0])[1]}") from None

@@ -9,6 +9,7 @@ from game.control.commands import Command
 from game.control.snapshot import Snapshot
 from game.safety.events import Hazard
 from game.training.modes import Ending, Mode
+from game.training.schedule import TITLES
 from game.training.session import Help, Session
 from game.view.actions import Action, Do, Page
 from game.view.pages import PAGES
@@ -31,8 +32,8 @@ from game.view.screen import Screen
 from game.view.theme import Tone
 from game.view.training.ghost import Ghost
 from game.view.training.requests import NOT_FOR_TRAINEES, Ask, Cause, Tab, training_bindings
-from game.view.training.words import minutes, mode_name, named, trouble_name
-from game.view.wording import say
+from game.view.training.words import minutes, mode_name
+from game.view.wording import say, translated
 
 LAST_MINUTE = 60.0
 
@@ -106,10 +107,10 @@ class TrainingScreen(Screen):
         else:
             left = limit - snapshot.time
             yield Value(say("Time left"), minutes(left), Tone.CAUTION if left < LAST_MINUTE else Tone.PLAIN)
-        yield Value(say("Arm in hand"), named(snapshot.site.arms[self.console.arm].name))
+        yield Value(say("Arm in hand"), translated(snapshot.site.arms[self.console.arm].name))
         yield Heading(say("Job, {done} of {count} steps done", done=len(job.completed), count=len(job.steps)))
         if session.mode is not Mode.LEARN and (summary := snapshot.site.scenario.spec.summary):
-            yield Text(named(summary), Tone.PLAIN)
+            yield Text(translated(summary), Tone.PLAIN)
         if self._helps:
             yield self._steps(snapshot)
             hint = say("Show from here") if session.help else say("Hint")
@@ -121,7 +122,7 @@ class TrainingScreen(Screen):
     def _steps(self, snapshot: Snapshot) -> Listing:
         """In Practise, only what is done, what was left out and what has been asked for."""
         job, learning, entries = snapshot.job, self.session.mode is Mode.LEARN, []
-        for index, name in enumerate(map(named, job.steps)):
+        for index, name in enumerate(map(translated, job.steps)):
             if index in job.completed:
                 entries.append(Entry("✓", name, Tone.DIM))
             elif index in self.session.left_out:
@@ -143,7 +144,7 @@ class TrainingScreen(Screen):
         yield Heading(say("Disturbances"))
         for cause in Cause:
             yield buttons(
-                self._button(trouble_name(cause.trouble), cause, cause.trouble in self.session.instructor.acting)
+                self._button(translated(TITLES[cause.trouble]), cause, cause.trouble in self.session.instructor.acting)
             )
         yield Text(say("Choose one to start it, and again to end it. The keys work from any page."))
 
@@ -160,17 +161,13 @@ class TrainingScreen(Screen):
             yield Notice(text, Tone.CAUTION, say("You caused a fault"), retry)
         elif session.let_fall:
             text = say("Whatever falls can hit the crew below, or swing into another conductor.")
-            yield Notice(text, Tone.CAUTION, say("You dropped {thing}", thing=named(session.let_fall[-1])), retry)
+            yield Notice(text, Tone.CAUTION, say("You dropped {thing}", thing=session.let_fall[-1]), retry)
         elif self._helps and session.left_out:
             skipped = snapshot.site.scenario.spec.job[session.left_out[0]]
-            yield Notice(
-                named(skipped.why), Tone.CAUTION, say("You left out “{step}”", step=named(skipped.name)), retry
-            )
+            yield Notice(translated(skipped.why), Tone.CAUTION, say("You left out “{step}”", step=skipped.name), retry)
         if step and session.help >= Help.STEP and not (session.ending or self._handing_in):
-            title = say(
-                "Step {number}, {arm} arm: {step}", number=job.done + 1, arm=named(step.arm), step=named(step.name)
-            )
-            yield Notice(named(step.why) or say("Bring the tool to the mark."), Tone.ACCENT, title)
+            title = say("Step {number}, {arm} arm: {step}", number=job.done + 1, arm=step.arm, step=step.name)
+            yield Notice(translated(step.why) or say("Bring the tool to the mark."), Tone.ACCENT, title)
 
     def _button(self, label: str, action: Action, chosen: bool = False) -> Button:
         return Button(label, action, chosen, key=self.bindings.key_for(action))

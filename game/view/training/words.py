@@ -9,13 +9,7 @@ from game.training.deductions import Deduction
 from game.training.marking import Criterion
 from game.training.modes import Ending, Mode
 from game.training.results import Attempt
-from game.training.schedule import Trouble
-from game.view.wording import say, signed
-
-
-def named(text: str) -> str:
-    """Word what a scenario's file says: its title, a step's name, a reason."""
-    return text
+from game.view.wording import Verbatim, say, signed, translated
 
 
 def mode_name(mode: Mode) -> str:
@@ -35,18 +29,6 @@ def criterion_name(criterion: Criterion) -> str:
         Criterion.PATH: say("Path length"),
         Criterion.SMOOTHNESS: say("Smoothness"),
     }[criterion]
-
-
-def trouble_name(trouble: Trouble) -> str:
-    return {
-        Trouble.WIND: say("Wind"),
-        Trouble.DELAY: say("Link delay"),
-        Trouble.DROPOUT: say("Link dropout"),
-        Trouble.SEIZED: say("Seized bolt"),
-        Trouble.MISALIGNED: say("Misaligned model"),
-        Trouble.LIGHT: say("Poor light"),
-        Trouble.EMERGENCY: say("Emergency call"),
-    }[trouble]
 
 
 def minutes(seconds: float) -> str:
@@ -83,7 +65,7 @@ def heading(lost: Deduction) -> str:
 
 
 def reason(lost: Deduction) -> str:
-    step, subject, measured, expected = named(lost.step), named(lost.subject), lost.measured, lost.expected
+    step, subject, measured, expected = lost.step, lost.subject, lost.measured, lost.expected
     match lost.criterion:
         case Criterion.STEPS if measured == 1:
             return say("“{step}” was not done.", step=step)
@@ -94,13 +76,12 @@ def reason(lost: Deduction) -> str:
         case Criterion.ORDER:
             return say("“{step}” was done without first doing “{before}”.", step=step, before=subject)
         case Criterion.HAZARDS if lost.cause:
-            return say(
-                "For {seconds:.1f} s during “{step}”, {cause}.", seconds=measured, step=step, cause=named(lost.cause)
-            )
+            return say("For {seconds:.1f} s during “{step}”, {cause}.", seconds=measured, step=step, cause=lost.cause)
         case Criterion.HAZARDS:
             return say(
-                "{hazard} at {part} for {seconds:.1f} s, during “{step}”.",
+                "{hazard} between {one} and {part}, for {seconds:.1f} s during “{step}”.",
                 hazard=heading(lost),
+                one=lost.other,
                 part=subject,
                 seconds=measured,
                 step=step,
@@ -155,12 +136,12 @@ def reason(lost: Deduction) -> str:
 
 
 def advice(lost: Deduction) -> str:
-    step = named(lost.step)
+    step = lost.step
     match lost.criterion:
         case Criterion.STEPS:
             return say("Go through the job in Learn, and look closely at “{step}”.", step=step)
         case Criterion.ORDER:
-            return say("Learn why “{before}” comes before “{step}”.", before=named(lost.subject), step=step)
+            return say("Learn why “{before}” comes before “{step}”.", before=lost.subject, step=step)
         case Criterion.HAZARDS if lost.kind == Kind.LIMIT:
             return say("Close in slowly, never pull a lead taut, and keep the joints from their limits.")
         case Criterion.HAZARDS:
@@ -209,13 +190,13 @@ def circumstances(result: Assessment) -> str:
 def debriefing(attempt: Attempt) -> Iterator[str]:
     """Yield the whole debrief as lines of plain text."""
     result = attempt.assessment
-    yield " · ".join([result.trainee, named(result.title), mode_name(result.mode)])
+    yield " · ".join([result.trainee, translated(result.title), mode_name(result.mode)])
     yield f"{outcome(result)}, {result.score:g} / 100. {grounds(result)} {circumstances(result)}"
     for lost in result.deductions:
         yield f"{points_lost(lost):>8}  {reason(lost)}"
         yield f"{'':10}{attempt.replay_command(lost.time)}"
-    yield from (say("To practise: {advice}", advice=line) for line in all_advice(result))
-    yield say("Recorded in {file}", file=attempt.recording)
+    yield from (say("To practise: {advice}", advice=Verbatim(line)) for line in all_advice(result))
+    yield say("Recorded in {file}", file=Verbatim(attempt.recording))
 
 
 def points_lost(lost: Deduction) -> str:
@@ -225,7 +206,7 @@ def points_lost(lost: Deduction) -> str:
 def _hazard_name(kind: Kind) -> str:
     return {
         Kind.LIMIT: say("A limit exceeded"),
-        Kind.BREACH: say("Too close"),
+        Kind.BREACH: say("Too small a gap"),
         Kind.COLLISION: say("Collision"),
         Kind.FLASHOVER_RISK: say("Flashover risk"),
         Kind.CONTACT: say("Live contact"),
