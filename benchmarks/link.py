@@ -1,6 +1,6 @@
-"""Setpoint period and jitter for two arms at 500 Hz, and the delay from arm to `Link.read`, over loopback TCP.
+"""Setpoint period and jitter for two arms at 500 Hz, and the delay from arm to picture, over loopback TCP.
 
-Run it with `python benchmarks/link.py` on a machine that is otherwise idle.
+Run it with `python -m benchmarks.link` on a machine that is otherwise idle. It needs a display.
 """
 
 import multiprocessing
@@ -11,6 +11,8 @@ from contextlib import closing
 import numpy as np
 
 import game
+from game.control.core import Core
+from game.control.warm_up import warm_up
 from game.ur.emulator.controller import HOME, Controller
 from game.ur.emulator.server import Server
 from game.ur.emulator.session import Session
@@ -18,6 +20,8 @@ from game.ur.endpoint import Endpoint
 from game.ur.link import Link
 from game.ur.network import TcpNetwork
 from game.ur.protocol import Ports
+from game.view.engine import running_engine
+from game.view.window import Frame
 
 SECONDS = 6.0
 
@@ -90,6 +94,26 @@ def measure(link, network, frame, epoch, emulator_cpu):
     print(f"  share of a core  this process {own:.0%}, one emulator {theirs:.0%}")
 
 
+def time_pictures(link, epoch):
+    """The age of the arms' state once the frame that shows it has been drawn. A monitor adds its own delay."""
+    site = game.Worksite.load("arrester")
+    warm_up(site, real_arms=True)
+    with running_engine() as base:
+        core, delays = Core(site, link, time.monotonic()), []
+        frame = Frame(base, core)
+        for _ in range(200):
+            base.task_mgr.step()
+            base.graphics_engine.flip_frame()
+            delays += [time.monotonic() - epoch - arm.force[5] for arm in core.snapshot.arms]
+        print(f"the window, on {base.win.get_gsg().driver_renderer}:")
+        frame.close()
+    print(
+        "  arm to picture   median {:.0f} ms, 99th percentile {:.0f} ms".format(
+            *np.percentile(delays[40:], [50, 99]) * 1000
+        )
+    )
+
+
 def main():
     epoch, endpoints = time.monotonic(), []
     for name in ("left", "right"):
@@ -109,6 +133,7 @@ def main():
         thread.start()
         for frame in (sleeping_frame, busy_frame):
             measure(link, network, frame, epoch, cpu)
+        time_pictures(link, epoch)
         finished.set()
         thread.join()
 
