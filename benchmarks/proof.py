@@ -57,7 +57,7 @@ def random_motion(rng, site):
     """Its waypoints are all clear, so whatever is wrong with it lies between them."""
     points = [clear_pose(rng, site)]
     for _ in range(rng.integers(1, 3)):
-        points.append(None if points[-1] is None else clear_pose(rng, site, points[-1], rng.uniform(0.2, 0.9)))
+        points.append(None if points[-1] is None else clear_pose(rng, site, points[-1], rng.uniform(0.3, 1.2)))
     if points[-1] is None:
         return None
     times = np.arange(len(points)) * 2.0
