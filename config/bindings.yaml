@@ -36,6 +36,8 @@ groups:
     - {do: next-view, keys: [v], buttons: [back], help: Next view}
     - {do: plots, keys: [l], help: Live plots}
     - {do: mute, keys: ["0"], help: Sound on or off}
+    - {do: language, keys: [f12], help: English or Chinese}
+    - {do: menu, keys: [f10], help: The start screen}
     - {do: help, keys: [f1], buttons: [start], help: This help}
 
 # One row for each joint, or each axis of the tool. Pairs are [forwards, backwards].

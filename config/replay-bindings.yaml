@@ -33,4 +33,6 @@ groups:
     - {do: plots, keys: [l], help: Plots}
     - {do: zone, keys: [z], help: Show the zone to keep clear}
     - {do: mute, keys: ["0"], help: Sound on or off}
+    - {do: language, keys: [f12], help: English or Chinese}
+    - {do: menu, keys: [f10], help: The start screen}
     - {do: help, keys: [f1], buttons: [start], help: This help}

@@ -1,5 +1,6 @@
 """The `liveline` command. Each module holds one command, and imports what is slow only when it runs."""
 
+import io
 import sys
 
 import typer
@@ -8,6 +9,7 @@ from game.cli import (
     align,
     check,
     connect,
+    doctor,
     emulate,
     export,
     model,
@@ -24,25 +26,32 @@ from game.cli import (
 from game.errors import LivelineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(run.run)
-app.command()(check.check)
-app.command()(replay.replay)
-app.command()(report.report)
-app.command()(export.export)
-app.command()(train.train)
-app.command()(results.results)
-app.command()(emulate.emulate)
 app.callback(invoke_without_command=True)(window.default)
-app.command("open")(window.open_scenario)
-app.command()(plan.plan)
-app.command()(place.place)
-app.command()(connect.connect)
-app.command()(align.align)
-app.command()(schema.schema)
+for _name, _command, _summary in (
+    ("open", window.open_scenario, "Operate simulated arms in a window."),
+    ("connect", connect.connect, "Mirror real arms and, if asked, command them."),
+    ("train", train.train, "Learn a job, practise it, or sit its exam."),
+    ("results", results.results, "List training attempts, with each trainee's progress."),
+    ("replay", replay.replay, "Replay a recording, a UR log or a joint table."),
+    ("report", report.report, "Write what happened as one HTML page."),
+    ("check", check.check, "Judge a motion, between its rows too."),
+    ("export", export.export, "Write a recording's joint angles as a table."),
+    ("run", run.run, "Do a job with simulated arms and no window."),
+    ("plan", plan.plan, "Plan a motion, and prove it clear."),
+    ("place", place.place, "Find a place for the platform that suits the job."),
+    ("align", align.align, "Fit a scenario to measurements of the site."),
+    ("schema", schema.schema, "Give the JSON Schema of a kind of file."),
+    ("emulate", emulate.emulate, "Stand in for a UR controller."),
+    ("doctor", doctor.doctor, "Check graphics, fonts, headset and arms."),
+):
+    app.command(_name, short_help=_summary)(_command)
 app.add_typer(model.app, name="model")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, it has a code page that lacks most letters.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="liveline")
     except LivelineError as error:

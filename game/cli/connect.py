@@ -2,12 +2,14 @@
 
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.cli.language import LanguageOption
 from game.cli.options import ScenarioArgument
 from game.cli.window import (
     CameraOption,
@@ -27,7 +29,9 @@ from game.view.graphics import Graphics
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
 
+    from game.safety.worksite import Worksite
     from game.scenario.scenario import Scenario
+    from game.ur.link import Link
     from game.view.window import Extra
 
 
@@ -48,16 +52,14 @@ def connect(
         typer.Option(metavar="NAME=FILE", help="A ROS calibration file, in place of the controller's."),
     ] = None,
     graphics: GraphicsOption = Graphics.AUTO,
+    language: LanguageOption = None,
 ) -> None:
     """Mirror real arms. Nothing moves them without --command."""
     from game.cli.terminal import operate_in_terminal, turning
     from game.cli.work import Work
     from game.control.commands import TakeControl
-    from game.control.gate import require_fit_for_commanding
     from game.control.warm_up import warm_up
     from game.safety.worksite import Worksite
-    from game.ur.endpoint import Endpoint
-    from game.ur.link import Link
 
     if job and not command:
         raise InputError("--job moves the arms, so it needs --command as well")
@@ -67,23 +69,13 @@ def connect(
     if job and not site.scenario.spec.job:
         raise InputError(f"{site.scenario.path}: has no job for --job to run")
     hosts, files = (
-        _by_arm(site.scenario, arm, "--arm", "HOST"),
-        _by_arm(site.scenario, calibration or [], "--calibration", "FILE"),
+        by_arm(site.scenario, arm, "--arm", "HOST"),
+        by_arm(site.scenario, calibration or [], "--calibration", "FILE"),
     )
-    if len(set(hosts.values())) < len(hosts):
-        raise InputError("--arm gives two arms the same host; each has a controller of its own")
-    paths = {name: Path(file) for name, file in files.items()}
-    endpoints = [
-        Endpoint(a.name, a.model, hosts.get(a.name), a.start, calibration=paths.get(a.name)) for a in site.arms
-    ]
     with ExitStack() as stack:
-        link = stack.enter_context(closing(Link(endpoints, commanding=command)))
-        if command:
-            require_fit_for_commanding(site, link.limits)
-        link.open()
+        link, site = open_link(stack, site, hosts, command, {name: Path(file) for name, file in files.items()})
         for warning in link.warnings:
             print(f"liveline: {warning}", file=sys.stderr)
-        site = site.with_models(link.models)
         # The link keeps turning meanwhile, or the arms would read as stale in the first frames.
         with turning(link.cycle):
             window = None if no_window else _window(stack, headset, camera, runtime)
@@ -111,7 +103,32 @@ def connect(
         raise typer.Exit(1)
 
 
-def _by_arm(scenario: "Scenario", pairs: list[str], option: str, value_name: str) -> dict[str, str]:
+def open_link(
+    stack: ExitStack,
+    site: "Worksite",
+    hosts: Mapping[str, str],
+    commanding: bool,
+    calibrations: Mapping[str, Path] | None = None,
+) -> "tuple[Link, Worksite]":
+    """Connect until the stack closes. Returns the link, and the site with the arms' own calibrations."""
+    from game.control.gate import require_fit_for_commanding
+    from game.ur.endpoint import Endpoint
+    from game.ur.link import Link
+
+    if len(set(hosts.values())) < len(hosts):
+        raise InputError("two arms are given the same host; each has a controller of its own")
+    endpoints = [
+        Endpoint(arm.name, arm.model, hosts.get(arm.name), arm.start, calibration=(calibrations or {}).get(arm.name))
+        for arm in site.arms
+    ]
+    link = stack.enter_context(closing(Link(endpoints, commanding=commanding)))
+    if commanding:
+        require_fit_for_commanding(site, link.limits)
+    link.open()
+    return link, site.with_models(link.models)
+
+
+def by_arm(scenario: "Scenario", pairs: list[str], option: str, value_name: str) -> dict[str, str]:
     values: dict[str, str] = {}
     for pair in pairs:
         name, _, value = (text.strip() for text in pair.partition("="))

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from game.cli.check import ArmOption
+from game.cli.language import LanguageOption
 from game.cli.progress import Bar
 from game.cli.report import FileArgument, ScenarioOption
 from game.cli.window import GraphicsOption, HeadsetOption, RuntimeOption, SecondsOption, window_on
@@ -33,6 +34,7 @@ def replay(
     runtime: RuntimeOption = None,
     graphics: GraphicsOption = Graphics.AUTO,
     seconds: SecondsOption = None,
+    language: LanguageOption = None,
 ) -> None:
     """Replay a recording, a UR log or a joint table. It can never move an arm."""
     from game.recording.output import refuse_overwriting

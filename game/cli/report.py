@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from game.cli.check import ArmOption
+from game.cli.language import LanguageOption
 from game.cli.progress import Bar
 
 FileArgument = Annotated[Path, typer.Argument(help="A recording, a UR log or a joint table.")]
@@ -19,6 +20,7 @@ def report(
     out: Annotated[Path | None, typer.Option(metavar="HTML", help="[default: beside FILE]")] = None,
     scenario: ScenarioOption = None,
     arm: ArmOption = None,
+    language: LanguageOption = None,
 ) -> None:
     """Write a report: the verdict, the steps, a picture of each hazard, and plots."""
     from game.recording.checking import check_history

@@ -15,6 +15,7 @@ import numpy as np
 from game.cli.work import Work
 from game.control.commands import Cancel, Command, Confirm, Stop
 from game.control.snapshot import Control, Snapshot
+from game.language.phrases import say, translated
 
 _FRAME, _STATUS_EVERY = 0.02, 1.0
 
@@ -67,7 +68,7 @@ class _Questions:
         if snapshot.question != self._asked:
             self._asked, self._lines = snapshot.question, SimpleQueue()
             if self._asked:
-                print(f"{self._asked} [yes/no]", flush=True)
+                print(f"{translated(self._asked)} [yes/no]", flush=True)
                 threading.Thread(target=lambda lines=self._lines: lines.put(sys.stdin.readline()), daemon=True).start()
         if self._lines.empty():
             return []
@@ -84,18 +85,19 @@ class _Printer:
 
     def show(self, snapshot: Snapshot, alarm: str | None) -> None:
         if alarm and alarm != self._alarm:
-            print(f"liveline: {alarm}", file=sys.stderr)
+            print(f"liveline: {translated(alarm)}", file=sys.stderr)
         self._alarm = alarm
         for event in snapshot.new_events:
-            print(event, flush=True)
+            print(translated(str(event)), flush=True)
         for message in snapshot.messages:
             if message.time > self._said_until:
-                print(message.text, flush=True)
+                print(translated(message.text), flush=True)
         self._said_until = max((message.time for message in snapshot.messages), default=self._said_until)
         job = snapshot.job
         if job.running and job.done != self._step:
             self._step = job.done
-            print(f"Step {job.done + 1} of {len(job.steps)}: {job.steps[job.done]}", flush=True)
+            names = {"number": job.done + 1, "count": len(job.steps), "step": job.steps[job.done]}
+            print(say("Step {number} of {count}: {step}", **names), flush=True)
         states: list[object] = [(arm.stale, arm.robot_mode, arm.safety_mode) for arm in snapshot.arms]
         is_due = (
             snapshot.control is not Control.IN_CONTROL and not snapshot.question and snapshot.time >= self._status_at

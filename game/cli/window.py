@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.cli.language import LanguageOption
 from game.headset.choice import Backend
 from game.view.graphics import Graphics
 
@@ -37,10 +38,15 @@ FeedOption = Annotated[
 SecondsOption = Annotated[float | None, typer.Option(min=0, help="End after this long.")]
 
 
-def default(context: typer.Context, headset: HeadsetOption = False, runtime: RuntimeOption = None) -> None:
-    """A twin of a two-armed live-line robot. With no command, it opens the default scenario."""
+def default(
+    context: typer.Context,
+    headset: HeadsetOption = False,
+    runtime: RuntimeOption = None,
+    language: LanguageOption = None,
+) -> None:
+    """A twin of a two-armed live-line robot. With no command, it opens the start screen over the default site."""
     if context.invoked_subcommand is None:
-        open_scenario(headset=headset, runtime=runtime)
+        open_scenario(headset=headset, runtime=runtime, start_screen=True)
     elif headset or runtime:
         raise typer.BadParameter(f"put it after `{context.invoked_subcommand}`", param_hint="--headset or --runtime")
 
@@ -57,28 +63,26 @@ def open_scenario(
         Path | None, typer.Option(help="The file that keeps taught waypoints. [default: SCENARIO-waypoints.yaml]")
     ] = None,
     seconds: SecondsOption = None,
+    language: LanguageOption = None,
+    start_screen: Annotated[bool, typer.Option("--start-screen", help="Begin at the start screen.")] = False,
 ) -> None:
-    """Open a scenario with simulated arms. With no display, run its job instead."""
-    from game.cli.work import Work
-    from game.safety.worksite import Worksite
+    """Open a scenario with simulated arms.
+
+    With no display, run its job instead.
+    """
+    from game.cli.start import Home
     from game.scenario.loading import DEFAULT_SCENARIO, load_scenario
     from game.view.engine import NoDisplayError
-    from game.view.screen import Screen
-    from game.view.splash import show_progress
-    from game.view.window import operate
-    from game.view.wording import say
+    from game.view.start.requests import Choices
 
     name = scenario or DEFAULT_SCENARIO
     loaded = load_scenario(name)
+    choices = Choices(loaded.path.resolve(), headset or runtime is not None)
+    home, is_wanted = Home(loaded, choices, start_screen, graphics, record, feed, waypoints, seconds), True
     try:
-        with window_on(headset, camera, runtime) as (base, extras):
-            show_progress(base, say("Laying out the site …"))
-            site = Worksite(loaded)
-            prepare(base, site)
-            with closing(Work(site, record=record, feed=feed, waypoints=waypoints)) as work:
-                screen = Screen(work.snapshot, recorder=work)
-                work.reload_when_saved(screen.remark)
-                operate(base, work, screen, seconds=seconds, graphics=graphics, extras=extras)
+        while is_wanted:
+            with window_on(choices.headset, camera, runtime if choices.headset else None) as (base, extras):
+                is_wanted = home.run(base, extras)
     except NoDisplayError as error:
         from game.cli.run import run
 
@@ -89,10 +93,16 @@ def open_scenario(
 def prepare(base: "ShowBase", site: "Worksite", real_arms: bool = False) -> None:
     """Load or compile the kernels, and show how far that has come."""
     from game.control.warm_up import warm_up
+    from game.language.catalogue import catalogue_of
+    from game.language.choice import Language
+    from game.view.fonts import load_chinese
     from game.view.splash import show_progress
     from game.view.wording import say
 
-    warm_up(site, lambda subject: show_progress(base, say("Preparing {subject} …", subject=say(subject))), real_arms)
+    warm_up(site, lambda subject: show_progress(base, say("Preparing {subject} …", subject=subject)), real_arms)
+    if real_arms:  # Changing the language later must not hold up the link.
+        load_chinese()
+        catalogue_of(Language.CHINESE)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from game.arrays import Floats
@@ -14,7 +14,7 @@ from game.errors import LivelineError
 from game.recording.recorder import recording
 from game.safety.worksite import Worksite
 from game.scenario.watching import Watcher
-from game.view.wording import say
+from game.view.wording import Verbatim, say
 
 
 class Work:
@@ -31,6 +31,7 @@ class Work:
         self._waypoints = waypoints or Path(f"{site.scenario.name}-waypoints.yaml")
         self._reloading: tuple[Watcher, Callable[[str], None]] | None = None
         self._run = ExitStack()
+        self._discarded: Path | None = None
         with ExitStack() as lasting:
             self._feed = None
             if feed:
@@ -65,9 +66,17 @@ class Work:
         fed = self._feed.commands(now, self.snapshot.site) if self._feed else ()
         return self.core.advance(now, [*fed, *commands])
 
+    def discard(self) -> None:
+        """Keep no recording of a run in which nothing was done."""
+        self._discarded = self._recorder.path
+
     def close(self) -> None:
         with self._lasting:
             self._run.close()
+        if self._discarded:
+            with suppress(OSError):
+                self._discarded.unlink()
+                self._discarded.parent.rmdir()
 
     def _has_reloaded(self, now: float, watcher: Watcher, tell: Callable[[str], None]) -> bool:
         try:
@@ -77,7 +86,7 @@ class Work:
         except LivelineError as error:
             tell(say("The site stays as it was. {cause}", cause=error))
             return False
-        tell(say("Loaded {file} again", file=scenario.path.name))
+        tell(say("Loaded {file} again", file=Verbatim(scenario.path.name)))
         return True
 
     def _begin(self, site: Worksite, arms: Arms | None, record: Path | None) -> None:
@@ -85,12 +94,12 @@ class Work:
         with ExitStack() as run:
             recorder = run.enter_context(recording(site, record))
             core = Core(site, arms, time.monotonic(), self._waypoints, observer=recorder)
-            run.callback(_finish, core, recorder.path)
+            run.callback(self._finish, core, recorder.path)
             self._run.close()
             self._run, self._recorder, self.core = run.pop_all(), recorder, core
 
-
-def _finish(core: Core, recorded: Path) -> None:
-    if kept := core.close():
-        print(f"Waypoints that were not saved are kept in {kept}")
-    print(f"Recorded in {recorded}")
+    def _finish(self, core: Core, recorded: Path) -> None:
+        if kept := core.close():
+            print(say("Waypoints that were not saved are kept in {file}", file=kept))
+        if recorded != self._discarded:
+            print(say("Recorded in {file}", file=recorded))

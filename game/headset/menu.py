@@ -5,7 +5,10 @@ from enum import Enum, auto
 
 from game.control.snapshot import Snapshot
 from game.headset.stance import Place
+from game.language.choice import Language
+from game.language.phrases import language
 from game.view.actions import Do, Request
+from game.view.console import after
 from game.view.pages import lock_choice, lock_name
 from game.view.panels import Button, Heading, Panel, Row, Value, buttons
 from game.view.screen import Screen
@@ -67,6 +70,7 @@ def menu(choices: Choices, screen: Screen) -> Panel:
             Button(say("Pictures"), Choose.PICTURES, choices.pictures),
             Button(say("Sound"), Do.MUTE, not console.muted),
             Button(say("Help"), Choose.HELP, choices.help),
+            Button(after(language(), list(Language)).own_name, Do.LANGUAGE),
         ),
     ]
     return Panel(tuple(rows))

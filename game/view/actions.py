@@ -40,6 +40,8 @@ class Do(StrEnum):
     HELP = "help"
     BOOKMARK = "bookmark"
     MUTE = "mute"
+    LANGUAGE = "language"
+    MENU = "menu"
 
 
 class View(StrEnum):

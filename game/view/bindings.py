@@ -13,10 +13,11 @@ from game.errors import unknown_name
 from game.scenario.files import Document, Schema
 from game.view.actions import Action, Do
 from game.view.panels import Heading, Panel, Row, Value
-from game.view.wording import say
+from game.view.wording import Verbatim, say
 
 _SPOKEN = {
     "escape": "Esc",
+    "space": "Space",
     "arrow_up": "↑",
     "arrow_down": "↓",
     "lshoulder": "LB",
@@ -111,11 +112,12 @@ def load_bindings(path: Path | None = None, more: Iterable[StrEnum] = ()) -> Bin
 
 
 def spoken(name: str) -> str:
-    return say(_SPOKEN.get(name, name.removeprefix("face_").replace("_", " ").capitalize()))
+    """What is printed on a key is the same in any language."""
+    return say(_SPOKEN[name]) if name in _SPOKEN else name.removeprefix("face_").replace("_", " ").capitalize()
 
 
 def _explained(row: Binding | JogAxis) -> Row:
     pad = [*row.buttons, row.stick] if isinstance(row, JogAxis) and row.stick else row.buttons
     keys = " / ".join(map(spoken, row.keys))
-    on_pad = say("pad {buttons}", buttons=" / ".join(map(spoken, pad))) if pad else ""
+    on_pad = say("pad {buttons}", buttons=Verbatim(" / ".join(map(spoken, pad)))) if pad else ""
     return Value(say(row.help), "  ·  ".join(filter(None, [keys, on_pad])))

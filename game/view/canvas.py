@@ -1,32 +1,29 @@
 """Flat drawing in pixels, with Y down. A finished canvas takes one draw call for its shapes and one for each font."""
 
 import math
+import re
 from dataclasses import dataclass
-from enum import Enum
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
-from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib
+from panda3d.core import NodePath, TransparencyAttrib
 
 from game.modelling.materials import rgb
 from game.view.convert import Node, rgba, triangles
+from game.view.fonts import WIDE, Font, runs
+
+__all__ = ["Canvas", "Font", "Rect", "shortened", "width_of", "wrapped"]
 
 _CORNER_ANGLES = [quarter * math.pi / 2 + step * math.pi / 6 for quarter in range(4) for step in range(4)]
 _CORNER_ARCS = np.column_stack([np.cos(_CORNER_ANGLES), np.sin(_CORNER_ANGLES)])
 _CORNER_SIDES = np.repeat([(1, 1), (-1, 1), (-1, -1), (1, -1)], 4, axis=0)
 _FAN = np.array([(0, corner, corner + 1) for corner in range(1, 15)])
-
-
-class Font(Enum):
-    BODY = ("DejaVuSans", 13)
-    STRONG = ("DejaVuSans-Bold", 12)
-    LARGE = ("DejaVuSans-Bold", 20)
-
-    @property
-    def size(self) -> int:
-        return self.value[1]
+_OPENING, _CLOSING = "(“《「\uff08", "),.:;!?%°”…、。》」\uff09\uff0c\uff1a\uff1b\uff01\uff1f"
+_AT_A_SPACE = "(?= )(?<![0-9])|(?= (?!(mm|m|s|ms|N|kg)(?![A-Za-z])))"
+"""A number keeps its unit."""
+_IN_CHINESE = f"(?<![{_OPENING}])(?:(?<=[{WIDE}])|(?=[{WIDE}{_OPENING[1:]}]))(?![{_CLOSING}])"
+"""Between any two letters, but no mark is left dangling."""
+_BREAK = re.compile(f"{_AT_A_SPACE}|{_IN_CHINESE}")
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ class Canvas:
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, font: Font = Font.BODY) -> float:
-    return _typesetter(font).calc_width(_printable(text)) * font.size
+    return sum(typesetter.calc_width(run) * size for run, typesetter, size in runs(text, font))
 
 
 def shortened(text: str, width: float, font: Font) -> str:
@@ -100,13 +97,12 @@ def shortened(text: str, width: float, font: Font) -> str:
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, width: float, most_lines: int = 8) -> tuple[str, ...]:
-    """Break text at spaces, or inside a word that is too long. Whatever is left over ends the last line."""
+    """Break text between words, or inside a word that is too long. Whatever is left over ends the last line."""
     lines: list[str] = []
     rest = " ".join(text.split())
     while len(lines) < most_lines - 1 and (fits := max(1, _fitting(rest, width, Font.BODY))) < len(rest):
-        space = rest.rfind(" ", 1, fits + 1)
-        end = space if space > 0 else fits
-        lines.append(rest[:end])
+        end = next((at for at in range(fits, 0, -1) if _BREAK.match(rest, at)), fits)
+        lines.append(rest[:end].rstrip())
         rest = rest[end:].lstrip()
     return (*lines, rest)
 
@@ -119,11 +115,6 @@ def _fitting(text: str, width: float, font: Font) -> int:
     return len(text)
 
 
-def _printable(text: str) -> str:
-    """Panda3D reads some control characters as markup, and users' text has to stay text."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 @cache
 def _colour(colour: str) -> tuple[float, ...]:
     return tuple(rgb(colour).tolist())
@@ -131,27 +122,12 @@ def _colour(colour: str) -> tuple[float, ...]:
 
 @lru_cache(maxsize=1024)
 def _lettering(text: str, font: Font, colour: str) -> Node:
-    typesetter = _typesetter(font)
-    typesetter.set_text(_printable(text))
-    typesetter.set_text_color(rgba(rgb(colour)))
     lettering: Node = NodePath("line")
-    lettering.attach_new_node(typesetter.generate()).set_scale(font.size)
+    x = 0.0
+    for run, typesetter, size in runs(text, font):
+        typesetter.set_text(run)
+        typesetter.set_text_color(rgba(rgb(colour)))
+        lettering.attach_new_node(typesetter.generate()).set_pos_hpr_scale(x, 0, 0, 0, 0, 0, size, size, size)
+        x += typesetter.calc_width(run) * size
     lettering.flatten_strong()
     return lettering
-
-
-@cache
-def _typesetter(font: Font) -> TextNode:
-    """Glyphs are rendered at twice their size on the screen, which keeps them crisp and evenly spaced."""
-    matplotlib = find_spec("matplotlib")  # Importing it would take half a second.
-    assert matplotlib is not None and matplotlib.origin is not None
-    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{font.value[0]}.ttf"
-    face = DynamicTextFont(Filename.from_os_specific(str(path)))
-    face.set_pixels_per_unit(2 * font.size)
-    face.set_scale_factor(1)
-    face.set_native_antialias(True)
-    face.set_minfilter(SamplerState.FT_linear)
-    face.set_magfilter(SamplerState.FT_linear)
-    typesetter = TextNode("text")
-    typesetter.set_font(face)
-    return typesetter

@@ -8,6 +8,8 @@ from game.arrays import Floats
 from game.control import commands as c
 from game.control.commands import Command, JogFrame, Lock
 from game.control.snapshot import Snapshot
+from game.language.choice import Language
+from game.language.phrases import language, use_language
 from game.view.actions import Action, ChooseArm, ChooseWaypoint, Do, Page, Request, View
 
 Option = TypeVar("Option")
@@ -121,7 +123,9 @@ class Console:
                 self.shows_help = not self.shows_help
             case Do.MUTE:
                 self.muted = not self.muted
-            case Do.FINE | Do.ENABLE | Do.BOOKMARK:
+            case Do.LANGUAGE:
+                use_language(after(language(), list(Language)))
+            case Do.FINE | Do.ENABLE | Do.BOOKMARK | Do.MENU:
                 pass
             case _:
                 assert_never(do)

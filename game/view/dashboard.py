@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from game.control.snapshot import Control, Snapshot
+from game.language.choice import Language
+from game.language.phrases import language
 from game.safety.events import Gap, Hazard, Kind
 from game.view.actions import Do, Page, View
 from game.view.bindings import Bindings
-from game.view.console import Console
+from game.view.console import Console, after
 from game.view.pages import PAGES, is_normal
 from game.view.panels import Button, Buttons, Dashboard, Heading, Notice, Panel, Row, StatusBar, Text, Value
 from game.view.theme import Tone
-from game.view.wording import length, limb_name, say, sentence, spoken
+from game.view.wording import length, limb_name, say, sentence, spoken, translated
 
 MESSAGE_SECONDS, REFUSAL_SECONDS = 5.0, 12.0
 MOST_MESSAGES = 3
@@ -53,13 +55,14 @@ def _status_bar(snapshot: Snapshot, console: Console, bindings: Bindings, views:
         *[Text(say("MOVING"), Tone.PLAIN)] * snapshot.moving,
     ]
     controls = (
-        *(Button(sentence(spoken(view)), view, view is console.view) for view in views),
+        *(Button(say(view.capitalize()), view, view is console.view) for view in views),
         Button(say("Zone"), Do.ZONE, console.shows_zone),
         Button(say("Plots"), Do.PLOTS, console.shows_plots),
         Button(say("Help"), Do.HELP, console.shows_help),
+        Button(after(language(), list(Language)).upper(), Do.LANGUAGE),
         Button(say("STOP"), Do.STOP, urgent=True, key=bindings.key_for(Do.STOP)),
     )
-    return StatusBar(snapshot.site.scenario.title, tuple(states), controls)
+    return StatusBar(translated(snapshot.site.scenario.title), tuple(states), controls)
 
 
 def _clearance(snapshot: Snapshot) -> Iterator[Row]:
@@ -77,7 +80,7 @@ def _clearance(snapshot: Snapshot) -> Iterator[Row]:
         gap = room = say("unknown"), Tone.DANGER
     yield Value(say("Nearest gap"), *gap, large=True)
     yield Value(say("From"), limb_name(nearest.arm, nearest.link))
-    yield Value(say("To"), nearest.part)
+    yield Value(say("To"), translated(nearest.part))
     yield Value(say("Tightest"), *room)
 
 
@@ -116,7 +119,7 @@ def _notices(snapshot: Snapshot, console: Console, bindings: Bindings) -> Iterat
         if feedback.held_back:
             yield Notice(say("The {arm} arm is held back: {why}", arm=name, why=feedback.held_back), Tone.CAUTION)
     if (task := snapshot.task) and snapshot.feedback[task.arm].engaged:
-        yield Notice(task.text, Tone.GOOD if task.ready else Tone.ACCENT)
+        yield Notice(translated(task.text), Tone.GOOD if task.ready else Tone.ACCENT)
     if snapshot.question:
         yes = Button(say("Confirm"), Do.CONFIRM, chosen=True, key=bindings.key_for(Do.CONFIRM))
         no = Button(say("Cancel"), Do.CANCEL, key=bindings.key_for(Do.CANCEL))

@@ -44,6 +44,7 @@ class Desktop:
         self._dragged: Handle | None = None
         self._events: list[tuple[bool, str]] = []
         self._drawn: object = None
+        self._at: Pixel = -1, -1
         self._focused, self._jogged = True, (self.console.arm, self.console.jog_frame)
         self._listener = DirectObject()
         for thrower in [node for node in nodes_under(base.dataRoot, ButtonThrower) if not node.time_flag]:
@@ -51,6 +52,8 @@ class Desktop:
             thrower.set_button_down_event("button-down")
             thrower.set_button_up_event("button-up")
             thrower.set_button_repeat_event("button-repeat")
+            thrower.set_keystroke_event("keystroke")
+        self._listener.accept("keystroke", self._write)
         self._listener.accept("button-down", lambda name: self._events.append((True, name)))
         self._listener.accept("button-up", lambda name: self._events.append((False, name)))
 
@@ -94,9 +97,14 @@ class Desktop:
         self._labels.draw(scene.labels(), self.rig, site, self._tips().values())
         self._inset.draw_in_corner(screen.camera, site)
         self._plots.draw(screen.history, console.arm, snapshot.site.arms[console.arm].name, plots)
-        if self._drawn != (drawn := (board, window, site, self.hud.hotspot_at(*self._pointer()), is_flash_lit())):
+        if self._drawn != (drawn := (board, window, site, self.hud.hotspot_at(*self._at), is_flash_lit())):
             self._drawn = drawn
             self.hud.draw(*drawn)
+
+    def _write(self, letter: str) -> None:
+        if self._screen.typing:
+            self._screen.write(letter)
+            self._screen.refresh()
 
     def _tips(self) -> dict[int, Floats]:
         """Return the tips that the mouse may take. Whoever wears a headset has the arms."""
@@ -127,10 +135,12 @@ class Desktop:
     def _actions(self) -> Iterator[Action]:
         properties = self._properties()
         self._screen.closed |= not properties.open
-        at, events, self._events = self._pointer(), self._events, []
+        at = self._at = self._pointer()
+        events, self._events = self._events, []
         for down, name in events:
             if not name.startswith(("mouse", "wheel")):
-                yield from self.controls.key(name, down)
+                if not (down and self._screen.typing) or name in ("enter", "escape"):
+                    yield from self.controls.key(name, down)
             elif down:
                 self._drawn = None
                 yield from filter(None, [self._mouse.press(name, at)])

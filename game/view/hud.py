@@ -15,6 +15,7 @@ from game.view.wording import say
 
 BAR_HEIGHT = 46
 SIDE_WIDTH = 320
+START_WIDTH = 460
 PLOTS_HEIGHT = 168
 NOTICE_WIDTH = 660
 HELP_COLUMN = 420
@@ -45,12 +46,15 @@ class Hud:
         bar = replace(window, height=BAR_HEIGHT)
         upper = Rect(0, BAR_HEIGHT, SIDE_WIDTH, height_of(board.clearance, SIDE_WIDTH - 2 * PADDING) + 3 * GAP)
         lower = Rect(0, upper.bottom, SIDE_WIDTH, window.bottom - upper.bottom)
-        if self._tabs != board.page.rows[0]:
-            self._tabs, self._page.sheet.scroll = board.page.rows[0], 0
+        clearance, page = (None, board.start) if board.start else (board.clearance, board.page)
+        if board.start:
+            lower = Rect(0, BAR_HEIGHT, START_WIDTH, window.bottom - BAR_HEIGHT)
+        if self._tabs != page.rows[0]:
+            self._tabs, self._page.sheet.scroll = page.rows[0], 0
         alarm = flash and any(notice.is_alarm for notice in board.alarms)
         self._bar.show((board.bar, bar), hovered, lambda sheet: sheet.status_bar(board.bar, bar))
-        self._clearance.show((board.clearance, upper), None, lambda sheet: _side(sheet, board.clearance, upper))
-        self._page.show((board.page, lower), hovered, lambda sheet: _side(sheet, board.page, lower))
+        self._clearance.show((clearance, upper), None, lambda sheet: _side(sheet, clearance, upper))
+        self._page.show((page, lower), hovered, lambda sheet: _side(sheet, page, lower))
         strip = Rect(site.x, window.bottom - _strip_height(board, site.width), site.width, 0)
         strip = replace(strip, height=window.bottom - strip.y)
         self._strip.show((board.strip, strip), hovered, lambda sheet: _side(sheet, board.strip, strip))
@@ -70,9 +74,10 @@ def is_flash_lit() -> bool:
 
 def areas(window: Rect, board: Dashboard, with_plots: bool) -> tuple[Rect, Rect]:
     """Return the areas of the site and of the plots."""
-    width, plots = window.width - SIDE_WIDTH, PLOTS_HEIGHT * with_plots
-    site = Rect(SIDE_WIDTH, BAR_HEIGHT, width, window.height - BAR_HEIGHT - plots - _strip_height(board, width))
-    return site, Rect(SIDE_WIDTH, site.bottom, width, plots)
+    side = START_WIDTH if board.start else SIDE_WIDTH
+    width, plots = window.width - side, PLOTS_HEIGHT * with_plots
+    site = Rect(side, BAR_HEIGHT, width, window.height - BAR_HEIGHT - plots - _strip_height(board, width))
+    return site, Rect(side, site.bottom, width, plots)
 
 
 def _strip_height(board: Dashboard, width: float) -> float:

@@ -15,7 +15,7 @@ from game.view.actions import ChooseArm, ChooseWaypoint, Do, Page
 from game.view.console import Console
 from game.view.panels import Button, Buttons, Entry, Heading, Listing, Row, Slider, Text, Value, buttons
 from game.view.theme import Tone
-from game.view.wording import say, sentence, signed, spoken
+from game.view.wording import say, sentence, signed, spoken, translated
 
 TIME_STEP = 0.5
 
@@ -31,7 +31,9 @@ def _move(snapshot: Snapshot, console: Console) -> Iterator[Row]:
         yield Slider(sentence(spoken(name)), signed(degrees, 1) + "°", action.angle, low, high, action, colour, free)
     yield Value(say("Tip, m"), "   ".join(signed(metres, 3) for metres in site.tip_pose(arm, q)[:3, 3]))
     tool, thing = site.state.tool_of(arm), site.state.held_by(arm)
-    yield Value(say("Tool"), say("{tool} with {thing}", tool=tool, thing=thing) if thing else tool or say("none"))
+    yield Value(
+        say("Tool"), say("{tool} with {thing}", tool=tool, thing=thing) if thing else translated(tool or "none")
+    )
     yield Heading(say("Jog by, and drag along"))
     frames = {JogFrame.JOINTS: say("Joints"), JogFrame.WORLD: say("World axes"), JogFrame.TOOL: say("Tool axes")}
     yield Buttons(tuple(Button(name, frame, frame is console.jog_frame) for frame, name in frames.items()))
@@ -100,7 +102,7 @@ def _job(snapshot: Snapshot, console: Console) -> Iterator[Row]:
         else Entry("▶", step, Tone.ACCENT)
         if index == job.done and job.running
         else Entry(str(index + 1), step)
-        for index, step in enumerate(job.steps)
+        for index, step in enumerate(map(translated, job.steps))
     )
     yield Listing(tuple(entries), job.done)
     if job.done < count:
@@ -124,7 +126,7 @@ def _site(snapshot: Snapshot, console: Console) -> Iterator[Row]:
         entries = (
             Entry(
                 "○" if name in opened else "●",
-                name,
+                translated(name),
                 action=c.SetSwitch(name, name not in opened),
                 note=say("open") if name in opened else say("closed"),
             )
@@ -138,7 +140,7 @@ def _arms(snapshot: Snapshot, console: Console) -> Iterator[Row]:
     may_ask = control in (Control.READY, Control.IN_CONTROL)
     yield Heading(say("Control"))
     if control is Control.MIRRORING:
-        yield Text(say("The twin only follows the arms. Connect with --command to move them."))
+        yield Text(say("The twin only follows the arms. To move them, connect with commanding allowed (--command)."))
     else:
         yield buttons(
             Button(say("Take control"), c.TakeControl(), enabled=control is Control.READY),
@@ -152,7 +154,7 @@ def _arms(snapshot: Snapshot, console: Console) -> Iterator[Row]:
     yield (
         Value(say("Data"), say("stale for {seconds:.1f} s", seconds=state.age), Tone.DANGER)
         if state.stale
-        else Value(say("Data"), say("live"), Tone.GOOD)
+        else Value(say("Data"), say("up to date"), Tone.GOOD)
     )
     yield Value(say("Tool force"), f"{np.linalg.norm(state.force[:3]):.0f} N")
     yield Value(say("Tool torque"), f"{np.linalg.norm(state.force[3:]):.1f} N m")
@@ -162,7 +164,7 @@ def _arms(snapshot: Snapshot, console: Console) -> Iterator[Row]:
 
     yield Heading(say("Ask the controller to"))
     yield buttons(
-        request(say("Power on"), ControllerAction.POWER_ON),
+        request(say("Power up"), ControllerAction.POWER_ON),
         request(say("Release brakes"), ControllerAction.RELEASE_BRAKES),
     )
     yield buttons(request(say("Release a protective stop"), ControllerAction.RELEASE_PROTECTIVE_STOP))
@@ -180,7 +182,7 @@ PAGES: dict[Page, Callable[[Snapshot, Console], Iterator[Row]]] = {
 
 def _arm_choice(snapshot: Snapshot, console: Console) -> Buttons:
     arms = enumerate(snapshot.site.arms)
-    return Buttons(tuple(Button(arm.name, ChooseArm(index), index == console.arm) for index, arm in arms))
+    return Buttons(tuple(Button(translated(arm.name), ChooseArm(index), index == console.arm) for index, arm in arms))
 
 
 def lock_choice(console: Console) -> Buttons:

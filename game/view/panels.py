@@ -34,6 +34,8 @@ class Button:
     urgent: bool = False
     key: str = ""
     """The key that does the same."""
+    leads: bool = False
+    """It is what its page is for."""
 
     @property
     def caption(self) -> str:
@@ -97,7 +99,17 @@ class Listing:
     chosen: int | None = None
 
 
-Row = Heading | Text | Value | Buttons | Slider | Listing
+@dataclass(frozen=True)
+class Field:
+    """Text that is typed in, once a press has given it the focus."""
+
+    label: str
+    text: str
+    action: Action
+    focused: bool = False
+
+
+Row = Heading | Text | Value | Buttons | Slider | Listing | Field
 
 
 @dataclass(frozen=True)
@@ -138,6 +150,8 @@ class Dashboard:
     help: tuple[Panel, ...]
     strip: Panel | None = None
     """Along the bottom."""
+    start: Panel | None = None
+    """The start screen, in place of the clearance and the page."""
 
 
 def buttons(*row: Button) -> Buttons:

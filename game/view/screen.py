@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from game.arrays import Floats
-from game.control.commands import Command
+from game.control.commands import Command, Stop
 from game.control.snapshot import Control, Snapshot
 from game.safety.events import Hazard
 from game.view.actions import Action, Do, Page, View
@@ -15,7 +15,7 @@ from game.view.bindings import Bindings, load_bindings
 from game.view.console import Console
 from game.view.dashboard import REFUSAL_SECONDS, dashboard
 from game.view.layers import Painter
-from game.view.panels import Dashboard, Notice
+from game.view.panels import Button, Dashboard, Notice
 from game.view.plots import History
 from game.view.scene import Scene
 from game.view.theme import Tone
@@ -50,6 +50,11 @@ class Screen:
         self.camera: Camera | None = None
         """A real one, whose picture is shown beside the twin."""
         self.closed = False
+        self.has_menu = False
+        """There is a start screen to go back to."""
+        self.typing = False
+        """Keys write text, and mean nothing else."""
+        self._asks_to_leave = False
         self._board: Dashboard | None = None
         self._board_due = 0.0
         self._urgent: object = None
@@ -57,12 +62,21 @@ class Screen:
         self._remarks: dict[Notice, float] = {}
 
     def act(self, action: Action, snapshot: Snapshot) -> list[Command]:
+        if action is Do.MENU and self.has_menu:
+            self._asks_to_leave, self.closed = self.steers, not self.steers
+            return [Stop()]
+        if self._asks_to_leave and action in (Do.CONFIRM, Do.CANCEL):
+            self._asks_to_leave, self.closed = False, action is Do.CONFIRM
+            return []
         if action is Do.BOOKMARK and self._recorder:
             self._recorder.bookmark()
             self.remark(say("Bookmarked"), Tone.DIM)
         elif action is Do.BOOKMARK:
             self.remark(say("Nothing is being recorded, so there is nothing to bookmark"))
         return self.console.act(action, snapshot)
+
+    def write(self, letter: str) -> None:
+        """Take a letter, or a backspace, while `typing`."""
 
     def dashboard(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> Dashboard:
         views = [view for view in View if view is not View.HEAD or self.operator or view is self.console.view]
@@ -78,8 +92,18 @@ class Screen:
         urgent = snapshot.question, [state.stale for state in snapshot.arms]
         if self._board is None or now >= self._board_due or snapshot.new_events or self._urgent != urgent:
             self._board_due, self._urgent = now + PANEL_PERIOD, urgent
-            self._board = self.dashboard(snapshot, scene.hazards)
+            self._board = self._with_menu(self.dashboard(snapshot, scene.hazards))
         return self._board
+
+    def _with_menu(self, board: Dashboard) -> Dashboard:
+        if self.has_menu:
+            buttons = Button(say("Menu"), Do.MENU, board.start is not None), *board.bar.buttons
+            board = replace(board, bar=replace(board.bar, buttons=buttons))
+        if self._asks_to_leave:
+            text, title = say("This ends the session. Its recording is kept."), say("Leave for the start screen?")
+            answers = Button(say("Leave"), Do.CONFIRM, chosen=True), Button(say("Stay"), Do.CANCEL)
+            board = replace(board, notices=(*board.notices, Notice(text, Tone.ACCENT, title, answers)))
+        return board
 
     def show_camera(self, camera: Camera) -> None:
         self.camera = camera

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from game.view import theme
-from game.view.actions import Action
+from game.view.actions import Action, View
 from game.view.canvas import Canvas, Font, Rect, width_of, wrapped
 from game.view.panels import (
     Button,
     Buttons,
     Entry,
+    Field,
     Heading,
     Listing,
     Notice,
@@ -31,12 +32,13 @@ ENTRY = 24
 SLIDER = 27
 TIMELINE = 40
 KNOB_REACH = 8
+FIELD_LABEL = 140
 
 
 @dataclass(frozen=True)
 class Hotspot:
     rect: Rect
-    control: Button | Slider | Entry
+    control: Button | Slider | Entry | Field
 
     def press(self, x: float) -> tuple[Action | None, "SliderDrag | None"]:
         """Return what a press asks for, and the drag that it begins. Taking a slider's knob moves nothing."""
@@ -85,15 +87,17 @@ class Sheet:
         self.backing(rect, theme.BAR)
         line = rect.inset(PADDING, (rect.height - BUTTON) / 2)
         right = line.right
-        for button in reversed(bar.buttons):
-            width = width_of(button.caption, Font.STRONG if button.urgent else Font.BODY) + (
-                44 if button.urgent else 18
-            )
+        left = line.x + width_of("Liveline", Font.LARGE) + 12
+        chips = [width_of(state.text, Font.STRONG) + 20 for state in bar.states]
+        shown, spare = list(bar.buttons), right - left - sum(chips) - GAP * len(chips) - 2 * PADDING - 40
+        views = [button for button in shown if isinstance(button.action, View) and not button.chosen]
+        while views and sum(_bar_width(button) + 4 for button in shown) > spare:  # A state must never be hidden.
+            shown.remove(views.pop())
+        for button in reversed(shown):
+            width = _bar_width(button)
             self._button(button, replace(line, x=right - width, width=width))
             right -= width + (PADDING if button.urgent else 4)
         self.canvas.text("Liveline", line, Tone.PLAIN.value, Font.LARGE)
-        left = line.x + width_of("Liveline", Font.LARGE) + 12
-        chips = [width_of(state.text, Font.STRONG) + 20 for state in bar.states]
         room = min(width_of(bar.title), max(right - left - sum(chips) - GAP * len(chips) - 2 * PADDING, 40))
         self.canvas.text(bar.title, Rect(left, line.y + 2, room, line.height), Tone.DIM.value)
         left += room + PADDING
@@ -131,8 +135,9 @@ class Sheet:
     def _row(self, row: Row, rect: Rect) -> None:
         match row:
             case Heading():
-                self.canvas.text(row.text.upper(), replace(rect, y=rect.y + 2), Tone.DIM.value, Font.STRONG)
-                used = width_of(row.text.upper(), Font.STRONG) + 10
+                text = row.text.upper() if row.text.isascii() else row.text
+                self.canvas.text(text, replace(rect, y=rect.y + 2), Tone.DIM.value, Font.STRONG)
+                used = width_of(text, Font.STRONG) + 10
                 self.canvas.box(
                     Rect(rect.x + used, round(rect.centre[1]) + 2, max(rect.width - used, 0), 1), theme.RULE
                 )
@@ -150,6 +155,8 @@ class Sheet:
                 for button, width in zip(row.buttons, widths, strict=True):
                     self._button(button, Rect(round(x), rect.y + GAP / 2, round(width + spare - 4), BUTTON))
                     x += width + spare
+            case Field():
+                self._field(row, rect.inset(0, GAP / 2))
             case Timeline():
                 self._timeline(row, rect)
             case Slider():
@@ -161,13 +168,23 @@ class Sheet:
 
     def _button(self, button: Button, rect: Rect) -> None:
         idle = theme.HOVERED if rect == self._hovered else theme.RAISED
-        fill = theme.ALARM if button.urgent else theme.CHOSEN if button.chosen else idle
+        fill = (
+            theme.ALARM if button.urgent else theme.LEADING if button.leads else theme.CHOSEN if button.chosen else idle
+        )
         self.canvas.box(rect, fill if button.enabled else "#232c36", 4)
-        colour = theme.WHITE if button.urgent or button.chosen else Tone.PLAIN.value
-        font = Font.STRONG if button.urgent else Font.BODY
+        colour = theme.WHITE if button.urgent or button.chosen or button.leads else Tone.PLAIN.value
+        font = Font.STRONG if button.urgent or button.leads else Font.BODY
         self.canvas.text(button.caption, rect, colour if button.enabled else theme.FAINT, font, 0.5)
         if button.enabled:
             self.hotspots.append(Hotspot(rect, button))
+
+    def _field(self, field: Field, rect: Rect) -> None:
+        box = replace(rect, x=rect.x + FIELD_LABEL, width=rect.width - FIELD_LABEL)
+        self.canvas.text(field.label, replace(rect, width=FIELD_LABEL - GAP), Tone.DIM.value)
+        self.canvas.box(box, Tone.ACCENT.value if field.focused else theme.HOVERED, 4)
+        self.canvas.box(box.inset(1, 1), theme.BAR, 3)
+        self.canvas.text(field.text + "|" * field.focused, box.inset(8, 0), Tone.PLAIN.value)
+        self.hotspots.append(Hotspot(box, field))
 
     def _slider(self, slider: Slider, rect: Rect) -> None:
         self.canvas.text(slider.label, rect, Tone.DIM.value)
@@ -232,6 +249,10 @@ def notice_size(notice: Notice, widest: float) -> tuple[float, float]:
     )
 
 
+def _bar_width(button: Button) -> float:
+    return width_of(button.caption, Font.STRONG) + 44 if button.urgent else width_of(button.caption) + 18
+
+
 def _row_height(row: Row, width: float) -> float:
     match row:
         case Heading():
@@ -240,7 +261,7 @@ def _row_height(row: Row, width: float) -> float:
             return LINE * len(wrapped(row.text, width)) + 4
         case Value():
             return 30 if row.large else LINE + 2
-        case Buttons():
+        case Buttons() | Field():
             return BUTTON + GAP
         case Slider():
             return TIMELINE if isinstance(row, Timeline) else SLIDER

@@ -1,15 +1,13 @@
 """How phrases, numbers and names read on the screen."""
 
 from game.kinematics.arm import LINK_NAMES
+from game.language.phrases import Verbatim, say, translated
 
-
-def say(phrase: str, /, **values: object) -> str:
-    """Fill in a phrase. All of our words on the screen come through here, as whole and literal phrases."""
-    return phrase.format(**values)
+__all__ = ["Verbatim", "length", "limb_name", "say", "sentence", "signed", "spoken", "translated"]
 
 
 def length(metres: float) -> str:
-    return f"{max(metres, 0) * 1000:.0f} mm" if metres < 1 else f"{metres:.2f} m"
+    return Verbatim(f"{max(metres, 0) * 1000:.0f} mm" if metres < 1 else f"{metres:.2f} m")
 
 
 def signed(value: float, decimals: int) -> str:
@@ -18,13 +16,15 @@ def signed(value: float, decimals: int) -> str:
 
 def spoken(name: str) -> str:
     """Word a name from a fixed set, such as a link's, a view's or a controller's mode."""
-    return say(name.replace("_", " ").lower())
+    return translated(name.replace("_", " ").lower())
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """Word a message that stands by itself."""
+    own = translated(text)
+    return own[:1].upper() + own[1:]
 
 
 def limb_name(arm: str | None, link: str) -> str:
     """A tool or a held part has a name of its own."""
-    return say("{arm} {link}", arm=arm, link=spoken(link)) if link in LINK_NAMES else link
+    return say("{arm} {link}", arm=arm, link=spoken(link)) if link in LINK_NAMES else translated(link)

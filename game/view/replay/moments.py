@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from game.language.phrases import language
 from game.recording.history import History
 from game.recording.overview import MarkKind
 from game.safety.events import Event, Kind
@@ -11,7 +12,7 @@ from game.view import theme
 from game.view.panels import Entry, Listing, Mark
 from game.view.replay.requests import Seek, Topic
 from game.view.theme import Tone
-from game.view.wording import say, sentence, spoken
+from game.view.wording import say, sentence, spoken, translated
 
 _SLOTS = 500
 """Marks of one colour that lie within one of this many slots of the timeline are drawn as one."""
@@ -31,7 +32,7 @@ class _Moment:
 
 class Moments:
     def __init__(self, history: History) -> None:
-        self.gaps = history.gaps
+        self.gaps, self.language = history.gaps, language()
         moments = sorted(_moments(history), key=lambda moment: moment.start)
         entries = [
             (each, Entry(each.sign, each.text, each.tone, Seek(each.start), clock(each.start, 1))) for each in moments
@@ -64,14 +65,14 @@ def _moments(history: History) -> Iterator[_Moment]:
     job = history.scenario.spec.job
     for step in history.overview.steps(history.end):
         name, colour = job[step.index].name if step.index < len(job) else "", _STEP_COLOURS[step.index % 2]
-        yield _Moment(step.start, step.end, Topic.STEPS, str(step.index + 1), name, Tone.PLAIN, colour)
+        yield _Moment(step.start, step.end, Topic.STEPS, str(step.index + 1), translated(name), Tone.PLAIN, colour)
     for event in history.events:
         if not event.hazard.permitted:
             yield _hazard(event)
     for start, end in history.gaps:
         yield _Moment(start, end, Topic.NOTES, "?", say("Damaged, and lost"), Tone.CAUTION, theme.WHITE)
     for mark in history.overview.marks:
-        sign, text, tone = "•", str(mark.data.get("text", "")), Tone.DIM
+        sign, text, tone = "•", translated(str(mark.data.get("text", ""))), Tone.DIM
         if mark.kind == MarkKind.BOOKMARK:
             sign, text, tone = "★", text or say("Bookmark"), Tone.ACCENT
         elif mark.kind == MarkKind.JUMP:

@@ -10,6 +10,7 @@ import numpy as np
 
 from game.control.commands import Command
 from game.control.snapshot import Control, Snapshot
+from game.language.phrases import language
 from game.recording.player import SPEEDS, Player
 from game.safety.events import Hazard
 from game.view import theme
@@ -23,7 +24,7 @@ from game.view.replay.requests import Seek, Topic, Transport
 from game.view.scene import Scene
 from game.view.screen import Screen
 from game.view.theme import Tone
-from game.view.wording import say, sentence, spoken
+from game.view.wording import say, sentence, spoken, translated
 
 SKIP = 5.0
 CHECKING = 0.001
@@ -58,6 +59,8 @@ class ReplayScreen(Screen):
                 self.player.playing = self.console.shows_help = False
             case Do.MUTE:
                 self._muted = not self._muted
+            case Do.MENU:
+                super().act(action, snapshot)
             case _:
                 self.console.act(action, snapshot)
         return []
@@ -66,7 +69,7 @@ class ReplayScreen(Screen):
         time = self.player.time
         self.console.muted = self._muted or not self.player.playing
         self._recorded.look_for_damage(CHECKING)
-        if self._recorded.gaps != self._moments.gaps:
+        if (self._recorded.gaps, language()) != (self._moments.gaps, self._moments.language):
             self._moments = Moments(self._recorded)
         poses = self._playback.operator(time)
         self.operator = Operator(poses["head"], (poses.get("left"), poses.get("right"))) if "head" in poses else None
@@ -157,7 +160,7 @@ class ReplayScreen(Screen):
             yield Heading(say("Force, and age of the data"))
             for arm, state in zip(snapshot.site.arms, snapshot.arms, strict=True):
                 text = say("{force:.0f} N, {age:.0f} ms", force=math.hypot(*state.force[:3]), age=state.age * 1000)
-                yield Value(arm.name, text, Tone.CAUTION if state.stale else Tone.PLAIN)
+                yield Value(translated(arm.name), text, Tone.CAUTION if state.stale else Tone.PLAIN)
 
     def _strip(self) -> Iterator[Row]:
         player, start, end = self.player, self._recorded.start, self._recorded.end

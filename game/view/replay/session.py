@@ -31,8 +31,7 @@ class TrialScreen(Screen):
     def __init__(self, snapshot: Snapshot, recorder: Recorder, taken_over_at: float) -> None:
         super().__init__(snapshot, recorder=recorder)
         self.going_back = False
-        text = say("Simulated arms, from {time} of the replay", time=clock(taken_over_at))
-        self._notice = Notice(text, Tone.ACCENT, buttons=(Button(say("Back to the replay"), Transport.BACK_TO_REPLAY),))
+        self._taken_over_at = taken_over_at
 
     def act(self, action: Action, snapshot: Snapshot) -> list[Command]:
         if action is Transport.BACK_TO_REPLAY:
@@ -41,7 +40,9 @@ class TrialScreen(Screen):
 
     def dashboard(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> Dashboard:
         board = super().dashboard(snapshot, hazards)
-        return replace(board, notices=(*board.notices, self._notice))
+        text = say("Simulated arms, from {time} of the replay", time=clock(self._taken_over_at))
+        notice = Notice(text, Tone.ACCENT, buttons=(Button(say("Back to the replay"), Transport.BACK_TO_REPLAY),))
+        return replace(board, notices=(*board.notices, notice))
 
 
 def replay(

@@ -1,0 +1,1 @@
+"""English and Simplified Chinese. The floors below, and every recording, know only English."""

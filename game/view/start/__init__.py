@@ -1,0 +1,1 @@
+"""The start screen, from which every use is reached."""
