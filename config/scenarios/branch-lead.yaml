@@ -11,8 +11,11 @@ equipment:
   - {name: branch-bracket, kind: outrigger, xyz: [0.7, -0.17, 8.78]}
   - {name: branch-insulator, kind: insulator, xyz: [0.7, -0.5, 8.78]}
   - {name: parking-insulator, kind: insulator, xyz: [0.7, -1.1, 8.78]}
+  - {name: branch-pole, kind: pole, xyz: [-25, -0.36, 0]}
+  - {name: far-crossarm, kind: crossarm, xyz: [-25.14, -0.36, 8.59], rpy_deg: [0, 0, -90]}
+  - {name: far-insulator, kind: insulator, xyz: [-25.14, -1.0, 8.62]}
 parts:
-  - {name: branch-wire, potential: floating, capsule: {from: [0.74, -0.5, 9.06], to: [-25, -0.5, 8.9], radius: 0.0075}}
+  - {name: branch-wire, potential: floating, capsule: {from: [0.74, -0.5, 9.06], to: [-25.14, -1.0, 8.9], radius: 0.0075}}
 
 seats:
   - {name: branch-terminal, rests_on: branch-wire, xyz: [0.74, -0.5, 9.06], rpy_deg: [0, -90, 0], lift: [1, 0, 0]}

@@ -11,7 +11,7 @@ platform:
   truck: {xy: [5.5, -2.5], yaw_deg: 90}
 
 arms:
-  - {name: right, model: ur5, tool: gripper, start_deg: [180, -140, 135, 5, 90, -180]}
+  - {name: right, model: ur5, tool: gripper, start_deg: [180, -120, 130, -10, 90, -180]}
 
 job:
   - name: Go beside the conductor
@@ -28,5 +28,5 @@ job:
     why: The distance binds the whole arm. Watch the elbow and the wrist as well as the tool.
   - name: Withdraw the gripper
     arm: right
-    move: {joints_deg: [180, -140, 135, 5, 90, -180]}
+    move: {joints_deg: [180, -120, 130, -10, 90, -180]}
     why: Leave the way that you came, out first and then up.

@@ -9,6 +9,7 @@ from game.control.arms import Arms
 from game.control.authority import Authority
 from game.control.commands import Command, RunJob
 from game.control.dialogue import Dialogue
+from game.control.forces import pushes
 from game.control.movers import Movers
 from game.control.orders import Orders
 from game.control.pictures import opening_shown
@@ -68,7 +69,9 @@ class Core:
         self._stop_for_hazards(events)
         self._dialogue.report_replies()
         self._orders.take_frame(orders, now - self._origin - self._time, self.snapshot.question)
-        self.snapshot = self._show(orders, events)
+        seen = self.snapshot = self._show(orders, events)
+        free = self._movers.conditions.free_work
+        self._movers.arms.driver.pushes = pushes(seen.site, seen.q, seen.hazards) if free else {}
         return self.snapshot
 
     def close(self) -> Path | None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from game.arrays import Floats
 from game.control.arms import Arms, RealArms
+from game.control.forces import strain, with_forces
 from game.control.pace import PAST
 from game.control.site_change import safer_in
 from game.errors import LivelineError, PlanningError
@@ -21,8 +22,6 @@ from game.safety.limits import load_of
 from game.safety.worksite import Worksite
 
 _START_TOLERANCE = 1e-3
-_STRAIN = np.array([0, 0, 45.0, 0, 0, 18.0])
-"""The most force and torque that a simulated socket meets at a seized nut, along its axis."""
 
 
 class Outcome(Enum):
@@ -52,6 +51,8 @@ class Driver:
         """The stages that the last interruption cut short or left out, until anything else is run."""
         self.openings = [float(site.state.held_by(arm) is None) for arm in range(len(site.arms))]
         self.waiting: deque[Stage] = deque()
+        self.pushes: dict[int, Floats] = {}
+        """What simulated arms are to report of the things that they have run into."""
         self._on_site_change = on_site_change
         self._confirmed: Worksite | None = None
         self._gripping: Future[Any] | None = None
@@ -127,11 +128,7 @@ class Driver:
 
     def read(self, now: float) -> None:
         reading = self.arms.read(now)
-        if self.stage and (arm := self.stage.strained) is not None and reading.progress:
-            axes = (self.site.arms[arm].model.forward(reading.arms[arm].q) @ self.site.flange_T_tip(arm))[:3, :3]
-            share = np.sin(np.pi * reading.progress / self.stage.trajectory.duration)
-            strained = replace(reading.arms[arm], force=-share * (_STRAIN.reshape(2, 3) @ axes.T).ravel())
-            reading = replace(reading, arms=(*reading.arms[:arm], strained, *reading.arms[arm + 1 :]))
+        reading = with_forces(reading, self.pushes | strain(self.stage, reading))
         if reading is not self.reading:
             self.reading, self.q = reading, reading.q
 

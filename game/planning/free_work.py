@@ -27,7 +27,7 @@ class Choices:
         """`present` is the job's step, if it is this arm's."""
         self.state, self.scenario, self.present = site.state, site.scenario, present
         self._marks: list[tuple[Step, Floats | None]] = []
-        for step in (*([present] if present else []), *_possible(site.scenario, site.state, arm)):
+        for step in (*([present] if present else []), *possible_steps(site.scenario, site.state, arm)):
             with suppress(PlanningError):
                 if visit := next_visit(site, q, step, careless=True):
                     in_place = visit.way_in is None and not (step.move or step.line)
@@ -45,7 +45,7 @@ def _offset(tips: Floats, world_T_tip: Floats) -> float:
     return float((distances + _METRES_PER_RADIAN * angles).min())
 
 
-def _possible(scenario: Scenario, state: SiteState, arm: int) -> Iterator[Step]:
+def possible_steps(scenario: Scenario, state: SiteState, arm: int) -> Iterator[Step]:
     """Yield steps for the planner to refuse or accept."""
     site, held = scenario.inventory, state.held_by(arm)
 

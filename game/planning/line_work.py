@@ -13,8 +13,11 @@ from game.scenario.movables import Seat, SiteState, Switch
 
 _STRIPPING = 4.0
 """Seconds that the stripper turns."""
-_SLANTS = np.radians([8, 22])
-"""How far the rod leans out of the blade's plane."""
+_HOOKINGS = np.array([pose(rpy=np.radians((0, -slant, roll))) for roll, slant in product(range(0, 360, 15), (8, 22))])
+"""The rod may come from any direction in the blade's plane, and leans a little out of it."""
+_AROUND_A_WIRE = np.array(
+    [pose(rpy=(0, turn, 0)) @ pose(rpy=(0, 0, roll)) for turn in np.radians(range(0, 360, 20)) for roll in (0, math.pi)]
+)
 
 
 def blade_visit(
@@ -27,10 +30,7 @@ def blade_visit(
     after = replace(state, swinging=others, open_switches=opened)
     along, _, axis, hinge = switch.hinge[:3].T
     ring = transformed(switch.turned(angle), switch.ring)
-    tips = [
-        pose_along(ring, side * axis, along) @ pose(rpy=(0, 0, roll)) @ pose(rpy=(0, -slant, 0))
-        for side, roll, slant in product((1, -1), np.radians(np.arange(0, 360, 15)), _SLANTS)
-    ]
+    tips = [each for side in (1, -1) for each in pose_along(ring, side * axis, along) @ _HOOKINGS]
     if name in state.swinging and math.dist(tip[:3, 3], ring) < 1e-3:
         tips = [tip]
     stroke = Stroke(replace(state, swinging={**others, name: arm}), hinge, axis, switch.angle * to_open - angle)
@@ -40,6 +40,4 @@ def blade_visit(
 def stripping_visit(seat: Seat, state: SiteState, passage: Passage) -> Visit:
     """The drum slips over the conductor from any side."""
     after = replace(state, stripped=state.stripped | {seat.name})
-    turns = product(np.radians(np.arange(0, 360, 20)), (0, math.pi))
-    tips = [seat.pose @ pose(rpy=(0, around, 0)) @ pose(rpy=(0, 0, roll)) for around, roll in turns]
-    return Visit([(tip, after) for tip in tips], passage, passage, seconds=_STRIPPING)
+    return Visit([(tip, after) for tip in seat.pose @ _AROUND_A_WIRE], passage, passage, seconds=_STRIPPING)

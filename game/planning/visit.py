@@ -25,6 +25,8 @@ _ROOM = 0.01
 """How far beyond every required distance the arm is when a permit begins or ends, in metres."""
 _COMFORT = 0.003
 """Ways that keep less than this to spare come last: a real arm's small errors would show as hazards."""
+_CRAMPED = np.radians(10)
+"""So do those this near to the end of a joint's range, where a real arm would have no room to stop."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +165,12 @@ def _candidates(site: Worksite, q: Floats, arm: int, visit: Visit) -> Iterator[t
     if refusal and not found:
         raise refusal
     weights = np.maximum(site.geometry.levers.max(axis=0), 0.3)
-    yield from sorted(found, key=lambda option: float(np.linalg.norm(weights * (option[0] - q))))
+
+    def cost(goal: Floats) -> tuple[bool, float]:
+        is_cramped = (np.abs(site.joint_limits - goal[:, None])[goal != q] < _CRAMPED).any()
+        return bool(is_cramped), float(np.linalg.norm(weights * (goal - q)))
+
+    yield from sorted(found, key=lambda option: cost(option[0]))
 
 
 def _way_out(permitted: Worksite, free: Worksite, q: Floats, arm: int, passage: Passage) -> Trajectory:

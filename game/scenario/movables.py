@@ -85,8 +85,8 @@ class Switch:
         """Each part begins with the blade, from hinge to tip. With no `ring`, the tip is hooked."""
         (hinge, tip, _), (_, open_tip, _) = (part.pieces[0].shape.axis() for part in (closed, opened))
         along, out = unit(tip - hinge), unit(open_tip - hinge)
-        frame = pose_along(hinge, np.cross(along, out), along)
-        return cls(closed, opened, frame, float(np.arccos(along @ out)), tip if ring is None else ring)
+        frame = pose_along(hinge, along, out)[:, [2, 0, 1, 3]]
+        return cls(closed, opened, frame, float(np.arccos(np.clip(along @ out, -1, 1))), tip if ring is None else ring)
 
     def moved(self, a_T_b: Floats) -> "Switch":
         blades = self.closed.moved(a_T_b), self.open.moved(a_T_b)

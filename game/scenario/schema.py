@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import (
     BeforeValidator,
     Field,
@@ -95,10 +94,9 @@ class SwitchSpec(Schema):
     open: bool = False
 
     @model_validator(mode="after")
-    def _has_an_arc(self) -> Self:
-        closed, opened = np.subtract([self.closed_tip, self.open_tip], self.hinge)
-        if np.linalg.norm(np.cross(closed, opened)) < 1e-9:
-            raise ValueError("'hinge', 'closed_tip' and 'open_tip' lie on one line, so the blade has no arc")
+    def _has_length(self) -> Self:
+        if self.hinge in (self.closed_tip, self.open_tip):
+            raise ValueError("a blade's tip cannot be at its 'hinge'")
         return self
 
 

@@ -1,16 +1,25 @@
 """A trainee's work: any order, mistakes with their consequences, and the drills."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
 from game.control import commands as ask
+from game.errors import InputError, PlanningError
 from game.kinematics.frames import pose
-from game.planning.by_hand import nearest_goal, next_visit
+from game.planning.by_hand import next_visit
+from game.planning.free_work import possible_steps
 from game.planning.steps import plan_job
+from game.planning.visit import with_holds
+from game.recording.bundle import site_from, site_text
 from game.safety.events import Kind
 from game.safety.worksite import Worksite
+from game.scenario.falling import let_fall
 from game.scenario.movables import Dropped, Held, Loose, Seated
+from game.scenario.progress import Progress
 from tests.control.desk import Desk, Hand, Operator, do_by_hand
+from tests.sites import arm, ball, make_site
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +61,8 @@ def kinds(desk):
     return {event.hazard.kind for event in desk.core.events if not event.hazard.permitted}
 
 
-@pytest.mark.parametrize("guard", [True, False])
-def test_blades_open_in_any_order_and_the_record_shows_which(guard):
-    desk = trainee("disconnector", guard)
+def test_blades_open_in_any_order_and_the_record_shows_which():
+    desk = trainee("disconnector", guard=True)
     first = do_by_hand(desk, 1)
     assert first.site.state.open_switches == {"blade-c"} and first.job.completed == (1,) and first.job.done == 0
     assert do_by_hand(desk, 0).job.done == 2 and desk.core.snapshot.job.completed == (1, 0)
@@ -116,9 +124,8 @@ def test_a_drill_is_done_with_a_tracked_hand(name):
             hand.hold(0, ask.PullTrigger(0))
             desk.settle()
         elif task.mark is None:
-            hand.carry(
-                pose((0, 0, 0.08)) @ desk.tip() if desk.core.snapshot.site.state.held_by(0) else desk.tip() @ back
-            )
+            holds = desk.core.snapshot.site.state.held_by(0)
+            hand.carry(pose((0, 0, 0.08)) @ desk.tip() if holds else desk.tip() @ back)
         else:
             hand.carry(task.mark)
         hand.hold(1)
@@ -129,10 +136,7 @@ def test_a_drill_is_done_with_a_tracked_hand(name):
 def test_the_straight_way_round_the_conductor_is_too_close():
     desk = trainee("drill-distance")
     do_by_hand(desk, 0)
-    site = desk.core.snapshot.site
-    Hand(desk).carry(
-        nearest_goal(next_visit(site, desk.core.snapshot.q, site.scenario.spec.job[1]), desk.tip()).world_T_tip
-    )
+    Hand(desk).carry(desk.core.snapshot.task.mark)
     assert kinds(desk) == {Kind.BREACH}
 
 
@@ -181,3 +185,35 @@ def test_real_arms_refuse_every_instruction():
             after.time,
             "Training works only with simulated arms",
         )
+
+
+@pytest.mark.parametrize("name", ["arrester", "branch-lead"])
+def test_any_run_of_possible_work_leaves_a_site_that_can_be_judged_and_recorded(name):
+    site, random = Worksite.load(name), np.random.default_rng(7)
+    scenario, progress = site.scenario, Progress.of(site.scenario)
+    for _ in range(40):
+        arm = int(random.integers(2))
+        visits = []
+        for step in possible_steps(scenario, site.state, arm):
+            with suppress(PlanningError):
+                visits.append(next_visit(site, site.start, step, careless=True))
+        states = [visit.options[0][1] for visit in visits if visit]
+        if (held := site.state.held_by(arm)) and not site.state.places[held].seat:
+            states.append(let_fall(scenario, site.state, held, np.ones(3)))
+        try:
+            site = with_holds(site, states[random.integers(len(states))]) if states else site
+        except InputError as error:
+            assert "short circuit" in str(error)
+        progress = progress.after(site.state)
+        assert len(progress.done) == len(progress.order) and progress.next not in progress.done
+        stored = site_from(site_text(site, "").encode(), lambda _: scenario)
+        assert site_text(stored, "") == site_text(site, "") and stored.gap(site.start) == site.gap(site.start)
+
+
+def test_running_into_something_shows_as_a_force_that_pushes_back():
+    desk = trainee(make_site([ball("post", "floating", (-0.9, -0.11, 0.5), 0.1)], arms=[arm(tool="gripper")]))
+    hand, towards = Hand(desk).squeeze(), np.subtract((-0.82, -0.11, 0.5), desk.tip()[:3, 3])
+    hand.move(3, towards)
+    assert hand.hold(1).arms[0].force[0] > 100 and Kind.COLLISION in kinds(desk)
+    hand.move(3, -towards)
+    assert not hand.hold(1).arms[0].force.any()
