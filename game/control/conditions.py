@@ -33,10 +33,10 @@ class SlowLink:
         if not (self.delay or self._under_way or self.down_since is not None):
             self._held = [command for command in commands if isinstance(command, _HELD)]
             return commands
+        # While nothing arrives, what was held stays held: a gap must not read as letting go, and then as a new press.
         arriving: list[ask.Command] = []
         if self.down_since is None:
             self._under_way.append((time, [command for command in commands if isinstance(command, _OVER_THE_LINK)]))
-            # Frames are uneven, and one in which nothing arrives must not read as letting go.
             while self._under_way and self._under_way[0][0] + self.delay <= time + 1e-9:
                 frame = self._under_way.popleft()[1]
                 self._held = [command for command in frame if isinstance(command, _HELD)]
@@ -46,8 +46,6 @@ class SlowLink:
     def forget(self) -> None:
         """Lose what is under way, so that nothing sets off after a stop."""
         self._under_way.clear()
-        if self.down_since is not None:
-            self._held = []
 
     def as_seen(self, arms: tuple[ArmState, ...], time: float) -> tuple[ArmState, ...]:
         if self.down_since is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from game.arrays import Floats
 from game.control.arms import Reading
+from game.kinematics.frames import unit
 from game.planning.visit import Stage
 from game.safety.events import Hazard, Kind
 from game.safety.worksite import Worksite
@@ -44,8 +45,8 @@ def _outwards(shape: Shape, point: Floats) -> Floats:
     """Return the direction from a shape's long axis to a point on it."""
     start, end, _ = shape.axis()
     along = end - start
-    out = point - start - along * np.clip((point - start) @ along / max(along @ along, 1e-12), 0, 1)
-    return np.asarray(out / max(math.hypot(*out), 1e-12))
+    out = point - start - along * np.clip((point - start) @ along / max(float(along @ along), 1e-12), 0, 1)
+    return unit(out) if out.any() else np.array([0, 0, 1.0])
 
 
 def with_forces(reading: Reading, forces: Mapping[int, Floats]) -> Reading:

@@ -45,7 +45,9 @@ class Job:
     def count_step(self) -> None:
         self._step_interrupted = False
         if self._conditions.free_work:
+            before = self.done
             self.catch_up()
+            self.running &= self.done != before  # After a trainee's detour, a step can have nothing left to do.
         else:
             self.done += 1
             if self.step is None:

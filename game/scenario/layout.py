@@ -131,9 +131,16 @@ def _lay_out_lead(scenario: Scenario, state: SiteState, lead: Lead) -> Iterator[
 
 def _swing(anchor: Floats, lead: Lead, wind: float) -> tuple[Capsule, ...]:
     """Enclose a cone with a round bottom. Each ball holds every point at one distance from the anchor."""
-    swing = min(lead.swing + swing_angle(wind), math.pi / 2)
-    down = np.array([0, 0, -math.cos(swing)])
-    return tuple(
-        capsule(anchor + near * down, anchor + far * down, far * math.sin(swing) + size.Lead.CLAMP_RADIUS)
+    down = np.array([0, 0, -math.cos(lead.swing)])
+    still = [
+        capsule(near * down, far * down, far * math.sin(lead.swing) + size.Lead.CLAMP_RADIUS)
         for near, far in pairwise(np.linspace(0, lead.length, 9))
-    )
+    ]
+    return tuple((_leaning(shape, swing_angle(wind)) if wind else shape).moved(pose(anchor)) for shape in still)
+
+
+def _leaning(shape: Capsule, angle: float) -> Capsule:
+    """Enclose a capsule that hangs beneath the origin, as the wind leans it either way across the line."""
+    depth, half = -(shape.start[2] + shape.end[2]) / 2, (shape.start[2] - shape.end[2]) / 2
+    out, bulge = depth * math.sin(angle), depth * (1 - math.cos(angle)) / 2
+    return capsule((-out, 0, bulge - depth), (out, 0, bulge - depth), shape.radius + half + bulge)

@@ -132,8 +132,10 @@ class _Builder:
         for index, spec in enumerate(self.spec.switches):
             name = self._claim(("switches", index), spec.name)
             tips = (spec.closed_tip, spec.open_tip)
-            blades = (equipment.strand(name, [spec.hinge, tip], spec.radius, METAL, Finish.ALUMINIUM) for tip in tips)
-            self.site.switches[name] = Switch.between(*blades)
+            closed, opened = (
+                equipment.strand(name, [spec.hinge, tip], spec.radius, METAL, Finish.ALUMINIUM) for tip in tips
+            )
+            self.site.switches[name] = Switch.between(closed, opened)
             self.site.open_switches |= {name} if spec.open else set()
 
     def _part(self, place: Place, spec: PartSpec) -> Part:

@@ -128,7 +128,7 @@ def _subjects(scenario: Scenario) -> Iterator[tuple[int, Subject]]:
 def _condition(state: SiteState, subject: Subject) -> Hashable:
     match subject:
         case "place", str(thing):
-            return type(place := state.places[thing]), getattr(place, "seat", None)
+            return type(place := state.places[thing]).__name__, getattr(place, "seat", None)
         case "coupler", int(arm):
             return state.tool_of(arm)
         case "blade", blade:

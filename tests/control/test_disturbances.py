@@ -1,19 +1,22 @@
 """What an instructor can do to a simulated job."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from game.control import commands as ask
-from game.kinematics.frames import transformed
+from game.kinematics.frames import inverted, pose, transformed
 from game.planning.steps import plan_job
 from game.planning.variation import varied
 from game.safety.measuring import capsule_gaps
 from game.safety.proof import is_clear
 from game.safety.worksite import Worksite
 from game.scenario.animation import drawn_motions
+from game.scenario.movables import Loose
 from game.scenario.shapes import capsule
+from game.scenario.wind import swing_angle
 from tests.control.desk import Desk, Hand, do_by_hand
 
 
@@ -39,6 +42,18 @@ def test_a_conductor_never_swings_out_of_the_room_that_is_judged(drill, speed):
     wire = next(part for part in site.scenario.inventory.parts if part.name == "wire-a")
     assert np.ptp([transformed(motion, (0.7, 25, 9.3))[0] for motion in motions]) > 0.0015 * speed**2
     assert_drawn_within_judged(site, "wire-a", wire, motions)
+
+
+@pytest.mark.parametrize("speed", [0, 6, 15])
+def test_a_loose_lead_is_judged_wherever_the_wind_can_swing_it_but_not_far_above_its_clamp(speed):
+    site = Worksite.load("arrester")
+    site = site.changed(replace(site.state.with_place("lead-a.line", Loose()), wind=speed))
+    hanging = next(placed for placed in site.placements if placed.sweep)
+    anchor, random = pose(hanging.part.pieces[0].shape.start), np.random.default_rng(3)
+    leans = random.uniform(-1, 1, (200, 3)) * (swing_angle(speed), math.pi, hanging.lead.swing)
+    turns = [pose(rpy=(0, lean, 0)) @ pose(rpy=(0, own, heading)) for lean, heading, own in leans]
+    assert_drawn_within_judged(site, "lead-a", hanging.part, [anchor @ turn @ inverted(anchor) for turn in turns])
+    assert max(shape.start[2] + shape.radius for shape in hanging.sweep) < anchor[2, 3] + 0.2
 
 
 def test_wind_takes_room_away_and_calm_gives_it_back_without_stopping_a_clear_motion(drill):
@@ -85,6 +100,15 @@ def test_a_dropout_stops_the_arm_and_it_stays_until_the_clutch_is_taken_again(dr
     back = hand.move(0.5, (0, 0.05, 0))[-1]
     assert np.array_equal(back.q, rest) and not back.arms[0].stale
     assert not np.array_equal(hand.squeeze().move(0.5, (0, 0.05, 0))[-1].q, rest)
+
+
+def test_a_jog_key_that_is_held_through_a_dropout_moves_nothing_afterwards(drill):
+    desk, jog = Desk(drill), ask.Jog(0, ask.JogFrame.JOINTS, (1, 0, 0, 0, 0, 0))
+    desk.run(0.3, jog)
+    desk.next_frame(jog, ask.SetLink(down=True))
+    rest = desk.run(1, jog).q
+    desk.next_frame(jog, ask.SetLink())
+    assert rest[0] > drill.start[0] and np.array_equal(desk.run(0.5, jog).q, rest)
 
 
 def test_a_seized_nut_takes_more_tries_and_shows_as_force():
