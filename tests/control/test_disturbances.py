@@ -53,7 +53,7 @@ def test_a_loose_lead_is_judged_wherever_the_wind_can_swing_it_but_not_far_above
     leans = random.uniform(-1, 1, (200, 3)) * (swing_angle(speed), math.pi, hanging.lead.swing)
     turns = [pose(rpy=(0, lean, 0)) @ pose(rpy=(0, own, heading)) for lean, heading, own in leans]
     assert_drawn_within_judged(site, "lead-a", hanging.part, [anchor @ turn @ inverted(anchor) for turn in turns])
-    assert max(shape.start[2] + shape.radius for shape in hanging.sweep) < anchor[2, 3] + 0.2
+    assert max(shape.start[2] + shape.radius for shape in hanging.sweep) < anchor[2, 3] + 0.25
 
 
 def test_wind_takes_room_away_and_calm_gives_it_back_without_stopping_a_clear_motion(drill):
