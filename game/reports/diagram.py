@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
+from game.language.phrases import say, translated
 from game.reports.figures import INK, RED, new_figure, printable
 from game.safety.events import Gap
 from game.scenario.parts import Potential
@@ -35,7 +36,7 @@ def diagram(snapshot: Snapshot, gaps: tuple[Gap, ...], route: Floats) -> Figure:
     ]
     figure = new_figure(4.0)
     margins: Any = {"left": 0.06, "right": 0.99, "top": 0.93, "bottom": 0.19, "wspace": 0.16}
-    views = (("From above", [0, 1]), ("From the side", [side, 2]))
+    views = ((say("From above"), [0, 1]), (say("From the side"), [side, 2]))
     for axes, (title, plane) in zip(figure.subplots(1, 2, gridspec_kw=margins), views, strict=True):
         depth = 3 - sum(plane)
         ordered = sorted(solids, key=lambda solid: solid[0].axis()[0][depth] * (-1 if depth == 1 else 1))
@@ -48,8 +49,13 @@ def diagram(snapshot: Snapshot, gaps: tuple[Gap, ...], route: Floats) -> Figure:
         x, y = centre[plane]
         axes.set(title=title, xlim=(x - 1.3 * reach, x + 1.3 * reach), ylim=(y - reach, y + reach), aspect="equal")
         axes.set(xlabel=f"{'XYZ'[plane[0]]}, m", ylabel=f"{'XYZ'[plane[1]]}, m", axisbelow=True)
-    names = {ROBOT: "robot", INSULATION: "insulation", colour_of(Potential.EARTH): "earth", OTHER: "other metal"}
-    names |= {colour_of(each): f"phase {each}" for each in (Potential.A, Potential.B, Potential.C)}
+    names = {
+        ROBOT: say("robot"),
+        INSULATION: say("insulation"),
+        colour_of(Potential.EARTH): say("earth"),
+        OTHER: say("other metal"),
+    }
+    names |= {colour_of(each): say("phase {phase}", phase=each) for each in (Potential.A, Potential.B, Potential.C)}
     used = {colour for _, colour in solids}
     figure.legend(
         handles=[Patch(color=c, label=name) for c, name in names.items() if c in used], loc="lower center", ncols=7
@@ -63,7 +69,10 @@ def _draw_route(axes: Axes, gaps: tuple[Gap, ...], route: Floats, plane: list[in
     for number, gap in enumerate(gaps):
         axes.plot(*gap.on_part[plane], "o", color=RED, markeredgecolor="white", markersize=7)
         axes.annotate(
-            printable(f"{gap.part[:40]}: " + (f"{gap.metres * 1000:.0f} mm" if gap.metres > 5e-4 else "touched")),
+            printable(
+                f"{translated(gap.part)[:40]}: "
+                + (f"{gap.metres * 1000:.0f} mm" if gap.metres > 5e-4 else say("touched"))
+            ),
             (gap.on_part[plane[0]], gap.on_part[plane[1]]),
             (0, 26 * (-1) ** number),
             textcoords="offset points",

@@ -9,6 +9,7 @@ import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from game.control.snapshot import Control
+from game.language.phrases import Verbatim, language, say, translated
 from game.recording.container import Progress
 from game.recording.history import History, quietly
 from game.recording.judging import Verdict
@@ -37,7 +38,13 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
         spans = list(history.overview.steps(history.end))
         started = history.started_ns and datetime.fromtimestamp(history.started_ns / 1e9, UTC).astimezone()
         environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        environment.filters |= {"mm": _millimetres, "seconds": _seconds, "sentence": _sentence}
+        environment.filters |= {
+            "mm": _millimetres,
+            "seconds": _seconds,
+            "sentence": _sentence,
+            "translated": translated,
+        }
+        environment.globals |= {"say": say, "verbatim": Verbatim, "language": language()}
         page = environment.from_string(
             files("game.reports").joinpath("report.html").read_text(encoding="utf-8")
         ).render(
@@ -85,11 +92,12 @@ def _log(history: History) -> Iterator[tuple[float, str, str]]:
         if mark.kind == MarkKind.LINK:
             for name, before, now in zip(names, modes, mark.data["arms"], strict=True):
                 if now != before:
-                    state = "no fresh data" if now["stale"] else f"{now['robot_mode']}, {now['safety_mode']}"
-                    yield mark.time, "link", f"{name}: {state.lower().replace('_', ' ')}"
+                    robot, safety = (now[key].lower().replace("_", " ") for key in ("robot_mode", "safety_mode"))
+                    state = say("{arm}: {robot}, {safety}", arm=name, robot=robot, safety=safety)
+                    yield mark.time, "link", say("{arm}: no fresh data", arm=name) if now["stale"] else state
             modes = mark.data["arms"]
         elif mark.kind == MarkKind.JUMP:
-            yield mark.time, "reset", "The arms and the site were put back to the start"
+            yield mark.time, "reset", say("The arms and the site were put back to the start")
         elif "text" in mark.data:
             yield mark.time, "refusal" if mark.data.get("refusal") else mark.kind, str(mark.data["text"])
 
@@ -103,4 +111,5 @@ def _seconds(time: float | None) -> str:
 
 
 def _sentence(text: object) -> str:
-    return str(text)[:1].upper() + str(text)[1:]
+    own = translated(str(text))
+    return own[:1].upper() + own[1:]

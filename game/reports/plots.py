@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from game.arrays import Floats
 from game.kinematics.arm import JOINT_NAMES
+from game.language.phrases import say, translated
 from game.recording.history import History
 from game.recording.judging import Verdict
 from game.recording.playback import Stroke
@@ -25,14 +26,14 @@ class Plots:
     def __init__(self, history: History, verdict: Verdict, traces: Traces) -> None:
         self._traces, self._verdict = traces, verdict
         self._steps = list(history.overview.steps(history.end))
-        self._arms = [printable(arm.name) for arm in history.scenario.arms]
+        self._arms = [printable(translated(arm.name)) for arm in history.scenario.arms]
 
     def gap(self) -> Figure:
-        figure, (upper, lower) = self._panels(["Gap, mm", "To spare, mm"], 1.6)
+        figure, (upper, lower) = self._panels([say("Gap, mm"), say("To spare, mm")], 1.6)
         known = self._traces.tightest[np.isfinite(self._traces.tightest[:, 0])]
         times, (spare, gaps, required) = known[:, 1], known[:, [0, 2, 3]].T * 1000
-        upper.plot(times, gaps, color=BLUE, zorder=3, label="tightest gap")
-        upper.plot(times, required, color=RED, linewidth=0.9, label="required for it, with the margin")
+        upper.plot(times, gaps, color=BLUE, zorder=3, label=say("tightest gap"))
+        upper.plot(times, required, color=RED, linewidth=0.9, label=say("required for it, with the margin"))
         upper.fill_between(times, required, color=RED, alpha=0.1, linewidth=0)
         upper.set_ylim(bottom=min(0.0, 1.2 * gaps.min()))
         lower.plot(times, spare, color=BLUE)
@@ -42,19 +43,21 @@ class Plots:
 
     def joints(self, arm: int) -> Figure:
         traces = self._traces
-        figure, panels = self._panels(["Angle, °", "Speed, °/s", "Acceleration, °/s²"], 1.35)
+        figure, panels = self._panels([say("Angle, °"), say("Speed, °/s"), say("Acceleration, °/s²")], 1.35)
         for axes, envelope in zip(panels, (traces.angle, traces.speed, traces.acceleration), strict=True):
             times, values = envelope.lines(traces.edges)
             for joint, (name, colour) in enumerate(zip(JOINT_NAMES, JOINTS, strict=True)):
-                axes.plot(times, np.degrees(values[:, 6 * arm + joint]), color=colour, linewidth=1, label=name)
+                axes.plot(
+                    times, np.degrees(values[:, 6 * arm + joint]), color=colour, linewidth=1, label=translated(name)
+                )
         figure.legend(*panels[0].get_legend_handles_labels(), loc="lower center", ncols=6)
         return figure
 
     def force(self) -> Figure:
-        return self._by_arm("Force at the tool, N", self._traces.force.high)
+        return self._by_arm(say("Force at the tool, N"), self._traces.force.high)
 
     def link(self) -> Figure:
-        return self._by_arm("Age of the newest state, ms", self._traces.age.high * 1000)
+        return self._by_arm(say("Age of the newest state, ms"), self._traces.age.high * 1000)
 
     def _by_arm(self, label: str, peaks: Floats) -> Figure:
         figure, (axes,) = self._panels([label], 1.7)
@@ -85,7 +88,7 @@ class Plots:
             axes.broken_barh(
                 lost, (0, 1), facecolor="#eceff2", edgecolor=DIM, hatch="//", linewidth=0, zorder=5, **across
             )
-        panels[-1].set_xlabel("Time, s")
+        panels[-1].set_xlabel(say("Time, s"))
         for step in self._steps:
             if step.end - step.start > (end - start) / _MOST_STEP_NUMBERS:
                 place = (step.start + step.end) / 2, 1.02
@@ -123,12 +126,14 @@ def pen_trace(stroke: Stroke) -> tuple[Figure, str]:
     panels[0].plot(*drawn.T, color="#e0218a", linewidth=1.6)
     panels[0].plot(*drawn[0], "o", color=INK, markersize=4)
     panels[0].set_aspect("equal", "datalim")
-    panels[0].set(title="In its own plane", xlabel="mm", ylabel="mm")
+    panels[0].set(title=say("In its own plane"), xlabel="mm", ylabel="mm")
     if not is_round:
-        return (
-            figure,
-            f"The trace is {np.linalg.norm(np.diff(stroke.points, axis=0), axis=1).sum() * 1000:.0f} mm long.",
-        )
+        length = np.linalg.norm(np.diff(stroke.points, axis=0), axis=1).sum()
+        return figure, say("The trace is {length:.0f} mm long.", length=length * 1000)
     panels[1].plot(stroke.times, errors * 1e6, color=BLUE, linewidth=0.8)
-    panels[1].set(title="Distance from a true circle", xlabel="Time, s", ylabel="µm", ylim=(0, None))
-    return figure, f"The trace is a circle of radius {radius * 1000:.2f} mm, to within {errors.max() * 1e6:.2g} µm."
+    panels[1].set(title=say("Distance from a true circle"), xlabel=say("Time, s"), ylabel="µm", ylim=(0, None))
+    return figure, say(
+        "The trace is a circle of radius {radius:.2f} mm, to within {error:.2g} µm.",
+        radius=radius * 1000,
+        error=errors.max() * 1e6,
+    )

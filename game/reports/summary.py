@@ -35,7 +35,7 @@ def summary(verdict: Verdict) -> Iterator[str]:
     if len(hazards) > MOST_LISTED:
         yield f"  and {len(hazards) - MOST_LISTED:,} milder ones; --json lists them all"
     for start, end in verdict.unjudged[:MOST_LISTED]:
-        yield f"  from {start:.3f} to {end:.3f} s the recording is damaged, and was not judged"
+        yield f"  from {start:.3f} to {end:.3f} s the arms' positions are missing, and were not judged"
     if permitted := len(verdict.events) - len(hazards):
         yield f"Permitted contacts: {permitted:,}"
     if math.isfinite(verdict.least_gap):

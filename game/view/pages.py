@@ -164,7 +164,7 @@ def _arms(snapshot: Snapshot, console: Console) -> Iterator[Row]:
 
     yield Heading(say("Ask the controller to"))
     yield buttons(
-        request(say("Power up"), ControllerAction.POWER_ON),
+        request(say("Power on"), ControllerAction.POWER_ON),
         request(say("Release brakes"), ControllerAction.RELEASE_BRAKES),
     )
     yield buttons(request(say("Release a protective stop"), ControllerAction.RELEASE_PROTECTIVE_STOP))

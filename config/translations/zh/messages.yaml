@@ -271,3 +271,9 @@
 "the controller answers {count:d} fields with {types:d} types": "控制器对 {count} 个字段给出了 {types} 个类型"
 "a frame is garbled": "数据帧损坏"
 "a data packet holds impossible numbers": "数据包含有不可能的数值"
+
+# Verdicts
+"HAZARD: {kinds}": "危险：{kinds}"
+"{count:,d} x {kind}": "{kind} {count} 次"
+"{count:,d} x {kind}, {more}": "{kind} {count} 次，{more}"
+"For {seconds:f} s an arm sent no fresh data. What it did meanwhile is not known.": "有机械臂在 {seconds} s 内未发来新数据，其间的动作不明。"

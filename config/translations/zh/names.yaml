@@ -119,8 +119,8 @@
 "contact": "触及带电体"
 "earth fault": "单相接地"
 "phase fault": "相间短路"
-"cn-10kv": "国标10 kV"
-"osha-10kv": "美标10 kV"
+"cn-10kv": "中国 10 kV"
+"osha-10kv": "美国 10 kV"
 "contact-only": "仅判接触"
 
 # A controller's modes
@@ -147,3 +147,7 @@
 "undefined safety mode": "安全模式未定义"
 "automatic mode safeguard stop": "自动模式防护停止"
 "system three position enabling stop": "三位使能装置停止"
+
+# Only in the shipped scenarios
+"far-{part}": "远端{part}"
+"{lead}.branch": "{lead}分支端"

@@ -123,7 +123,7 @@
 "Tool force": "工具受力"
 "Tool torque": "工具力矩"
 "Ask the controller to": "请求控制器"
-"Power up": "上电"
+"Power on": "上电"
 "Release brakes": "松开制动"
 "Release a protective stop": "解除保护性停止"
 "Stop does not replace the hardware emergency stop.": "“停止”不能代替硬件急停按钮。"
@@ -330,3 +330,4 @@
 # The terminal
 "Step {number} of {count}: {step}": "第 {number} 步，共 {count} 步：{step}"
 "Waypoints that were not saved are kept in {file}": "未保存的路点已存入 {file}"
+"Points": "点云"
