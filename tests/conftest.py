@@ -7,6 +7,8 @@ import pytest
 from game.control.warm_up import warm_up
 from game.safety.worksite import Worksite
 
+os.environ["LIVELINE_LANGUAGE"] = "en"
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 

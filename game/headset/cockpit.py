@@ -10,11 +10,12 @@ from game.arrays import Floats
 from game.headset.menu import Choices, help_panel
 from game.headset.stance import heading_of, levelled
 from game.kinematics.frames import inverted, pose, transformed
+from game.language.phrases import language
 from game.view import theme
 from game.view.actions import Do, View
 from game.view.canvas import Rect
 from game.view.convert import Node, matrix
-from game.view.hud import BAR_HEIGHT, SIDE_WIDTH
+from game.view.hud import BAR_HEIGHT, SIDE_WIDTH, START_WIDTH
 from game.view.layers import Layer, Painter
 from game.view.panels import Button, Dashboard, Notice, Panel, StatusBar
 from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of, notice_size
@@ -25,7 +26,7 @@ PIXEL = math.radians(0.085)
 WIDE, PAGE_HEIGHT, HELP_WIDTH = 2 * SIDE_WIDTH, 520, 430
 LEFT_BEHIND, TURNED_AWAY = 0.6, math.radians(85)
 """How far the head moves or turns before the plates come after it."""
-_DESKTOP_ONLY = (*View, Do.PLOTS, Do.HELP)
+_DESKTOP_ONLY = (*View, Do.PLOTS, Do.HELP, Do.LANGUAGE)
 
 
 class Plate:
@@ -70,9 +71,10 @@ class Cockpit:
             Plate(self.root, side * 21, 31, shrink=0.8).node.attach_new_node("picture") for side in (1, -1)
         )
         self._page, self._menu = Plate(self.root, 50, -8, painter), Plate(self.root, -50, 0, painter)
+        self._start = Plate(self.root, 0, -4, painter)
         self._status, self._notices = Plate(self.root, 0, -42, painter), Plate(self.root, 0, -32)
         self._help = Plate(self.root, 0, 0, painter)
-        self.plates = [self._page, self._menu, self._status, self._notices, self._help]
+        self.plates = [self._page, self._menu, self._status, self._start, self._notices, self._help]
         self._alarms = Plate(self._head, 0, 20, shrink=1.15)  # These stay in sight wherever the head turns.
 
     def summon(self, room_T_head: Floats) -> None:
@@ -98,6 +100,7 @@ class Cockpit:
         self, board: Dashboard, menu: Panel, hands: Panel, choices: Choices, hovered: Pointing | None, steering: bool
     ) -> None:
         """While an arm is being steered, the menus are out of the way."""
+        start = None if steering or choices.help else board.start
         menus = choices.menus and not steering
 
         def show(plate: Plate, content: object, paint: Callable[[Sheet], None], shown: bool = True) -> None:
@@ -107,11 +110,16 @@ class Cockpit:
         notices = [replace(notice, buttons=_keyless(notice.buttons)) for notice in board.notices]
         buttons = [button for button in board.bar.buttons if button.action not in _DESKTOP_ONLY]
         status = replace(board.bar, buttons=_keyless(buttons)), board.clearance, hands, board.strip
-        show(self._page, board.page, lambda sheet: _card(sheet, board.page, SIDE_WIDTH, PAGE_HEIGHT), menus)
+        show(
+            self._page, board.page, lambda sheet: _card(sheet, board.page, SIDE_WIDTH, PAGE_HEIGHT), menus and not start
+        )
+        show(self._start, start, lambda sheet: _card(sheet, start or menu, START_WIDTH, PAGE_HEIGHT), bool(start))
         show(self._menu, menu, lambda sheet: _card(sheet, menu, SIDE_WIDTH), menus)
         show(self._status, status, lambda sheet: _status(sheet, *status))
         show(self._notices, notices, lambda sheet: _stack(sheet, notices[::-1], downwards=False))
-        show(self._help, None, lambda sheet: _card(sheet, help_panel(), HELP_WIDTH), choices.help and not steering)
+        show(
+            self._help, language(), lambda sheet: _card(sheet, help_panel(), HELP_WIDTH), choices.help and not steering
+        )
         show(self._alarms, board.alarms, lambda sheet: _stack(sheet, board.alarms[:2], downwards=True))
 
 

@@ -30,7 +30,7 @@ from game.view.panels import Dashboard
 from game.view.scene import Scene
 from game.view.screen import Screen
 from game.view.theme import Tone
-from game.view.wording import say
+from game.view.wording import say, translated
 
 WRIST_SIZE = 400, 300
 PULSE = 0.05
@@ -165,7 +165,7 @@ class Headset:
             up, aspect = math.tan(WRIST_ANGLE / 2), WRIST_SIZE[1] / WRIST_SIZE[0]
             self._wrist.place(self._scene.frames[arm, -1] @ FLANGE_T_CAMERA, (-up / aspect, up / aspect, -up, up))
             name = self._scene.snapshot.site.arms[arm].name
-            wrist.draw_texture(self._wrist.texture, aspect, say("Twin's wrist camera"), name)
+            wrist.draw_texture(self._wrist.texture, aspect, say("Twin's wrist camera"), translated(name))
         if shown and camera:
             real.draw_camera(camera)
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 import zstandard
+from mcap.data_stream import RecordBuilder
 from mcap.opcode import Opcode
+from mcap.records import ChunkIndex
 from mcap.writer import Writer
 
 from game.errors import InputError
@@ -30,9 +32,28 @@ _ZSTD_AT = 37
 _WINDOW = 1 << 22
 
 
+class _PackedIndex:
+    """Stands in for the writer's list of chunks, whose objects would grow by 20 MB an hour."""
+
+    def __init__(self) -> None:
+        self._records = bytearray()
+
+    def append(self, index: ChunkIndex) -> None:
+        builder = RecordBuilder()
+        index.write(builder)
+        self._records += builder.end()
+
+    def __iter__(self) -> Iterator["_PackedIndex"]:
+        yield self
+
+    def write(self, builder: RecordBuilder) -> None:
+        builder.write(bytes(self._records))
+
+
 def start_writing(file: BufferedWriter, rows: RowLayout) -> Writer:
     """A chunk ends only when the writer is flushed."""
     writer = Writer(file, chunk_size=LARGEST_RECORD)
+    vars(writer)["_Writer__chunk_indices"] = _PackedIndex()
     writer.start("ros2", f"{LIBRARY}{FORMAT}")
     schemas = {
         kind: writer.register_schema(kind.replace("/", "/msg/"), "ros2msg", definition(kind))

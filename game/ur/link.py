@@ -59,6 +59,8 @@ class Link:
         network: Network | None = None,
     ) -> None:
         """Without `commanding`, the link claims no register, opens no dashboard or gripper, and sends no script."""
+        if commanding and clock is time.monotonic and time.get_clock_info("monotonic").resolution > 0.001:
+            raise InputError("this Python's clock is too coarse to command arms; use Python 3.13 or later")
         self.endpoints, self.commanding, self.limits = tuple(endpoints), commanding, limits or Limits()
         self.warnings: list[str] = []
         """What `open` could do without, for the operator."""

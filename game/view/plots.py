@@ -8,6 +8,7 @@ import numpy as np
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
 from game.kinematics.arm import JOINT_NAMES
+from game.language.phrases import language
 from game.modelling.materials import rgb
 from game.view import theme
 from game.view.canvas import Canvas, Font, Rect, width_of
@@ -68,8 +69,8 @@ class Plots:
         limits = [next((top for top in _LIMITS if top >= peak), math.ceil(peak)) for peak in np.abs(values).max((1, 2))]
         width = rect.width / 2
         areas = [Rect(rect.x + side * width + 52, rect.y + 32, width - 70, rect.height - 58) for side in range(2)]
-        if self._framed != (limits, arm_name, rect):
-            self._framed = limits, arm_name, rect
+        if self._framed != (limits, arm_name, rect, language()):
+            self._framed = limits, arm_name, rect, language()
             self._frame.get_children().detach()
             _frame(rect, areas, limits, arm_name).reparent_to(self._frame)
         self._curves.get_children().detach()

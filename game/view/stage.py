@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -123,7 +123,11 @@ class Stage:
             self._install(parts)
         free = (placed.part for placed in site.placements if placed.carrier is None)
         others = (part for part in free if part.name not in self._installed and part.name not in swaying)
-        self._movables.show([*others, *(part for part in parts if part.name in swaying)])
+        wires = [part for part in parts if part.name in swaying]
+        self._movables.show([*others, *wires])
+        for wire in wires:
+            if (node := self._movables.nodes[wire.name]).find("axes").is_empty():
+                self._add_axes([wire], node)
 
     def _swing(self, snapshot: Snapshot) -> None:
         site, nodes = snapshot.site, self._movables.nodes
@@ -153,13 +157,16 @@ class Stage:
             halo.detach_node()
         self._halos.clear()
         self._wires.get_children().detach()
-        # From afar a wire is thinner than a pixel, and would break up without a line along its axis.
-        pieces = (piece for part in self._installed.values() for piece in part.pieces)
-        wires = [piece.shape.axis()[:2] for piece in pieces if piece.finish is Finish.ALUMINIUM]
-        if wires:
+        self._add_axes(self._installed.values(), self._wires)
+
+    def _add_axes(self, parts: Iterable[Part], parent: Node) -> None:
+        """From afar a wire is thinner than a pixel, and would break up without a line along its axis."""
+        pieces = (piece for part in parts for piece in part.pieces)
+        if wires := [piece.shape.axis()[:2] for piece in pieces if piece.finish in (Finish.ALUMINIUM, Finish.CABLE)]:
             axes = polylines(np.array(wires), (*self._library.shading.unlit(rgb(theme.STALE)), 1))
             switch_lighting_off(axes)
-            axes.reparent_to(self._wires)
+            axes.name = "axes"
+            axes.reparent_to(parent)
 
     def _nodes_of(self, name: str) -> list[Node]:
         if name in self._movables.nodes:

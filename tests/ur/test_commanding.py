@@ -2,6 +2,7 @@ import math
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from game.ur import setpoints
 from game.ur.emulator.controller import HOME
 from game.ur.endpoint import Endpoint
 from game.ur.limits import Limits
+from game.ur.link import Link
 from game.ur.protocol import RefusedError, RuntimeState
 from tests.ur.rig import SERIES, Rig, assert_on_path, assert_stays, distance_to_path, swing, under_way
 
@@ -197,3 +199,11 @@ def test_busy_frames_of_200_ms_leave_the_motion_as_smooth_as_at_full_rate():
     assert reading.arrived, reading.stop_reason
     assert roughness(rig) < 1.5 * roughness(calm)
     assert_on_path(rig, trajectory)
+
+
+def test_a_clock_as_coarse_as_that_of_older_pythons_on_windows_may_only_mirror(monkeypatch):
+    endpoints = [Endpoint("left", game.arm_model("ur5"), "127.0.0.1")]
+    monkeypatch.setattr("time.get_clock_info", lambda _: SimpleNamespace(resolution=0.0156))
+    Link(endpoints).close()
+    with pytest.raises(game.InputError, match="too coarse"):
+        Link(endpoints, commanding=True)
