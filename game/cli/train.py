@@ -35,12 +35,15 @@ def train(
 
     from game.training.exercise import trainee_name
     from game.training.lesson import Lesson
+    from game.view.splash import show_progress
     from game.view.training import course, words
+    from game.view.wording import say
 
     name = trainee_name(getuser() if trainee is None else trainee)
-    lesson = Lesson.load(scenario, seed, schedule, marking)
+    lesson = Lesson.load(scenario, 0, schedule, marking)
     with window_on(headset, runtime=runtime) as (base, extras):
         prepare(base, lesson.site)
-        attempts = course.train(base, lesson, name, mode, results, instructor, graphics, extras, seconds)
+        show_progress(base, say("Laying out the site …"))
+        attempts = course.train(base, lesson.varied(seed), name, mode, results, instructor, graphics, extras, seconds)
     for attempt in attempts:
         print(*words.debriefing(attempt), sep="\n")

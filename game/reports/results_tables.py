@@ -70,12 +70,12 @@ def print_results(results: Results) -> None:
         print(*words.debriefing(results.attempts[0]), sep="\n")
         return
     for columns, rows in (attempt_rows(results), progress_rows(results)):
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        table = Table(box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), show_edge=False)
         for column in columns:
             table.add_column(Text(column.title), justify="right" if column.is_number else "left", overflow="fold")
         for row in rows:
             table.add_row(*map(Text, row))
-        console.print(table)
+        console.print(table, "")
 
 
 def write_csv(results: Results, path: Path) -> None:

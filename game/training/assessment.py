@@ -87,7 +87,7 @@ def assess(recorded: Recording) -> Assessment:
         mode=exercise.mode,
         seed=exercise.seed,
         started_ns=recorded.started_ns or 0,
-        seconds=recorded.end - recorded.start,
+        seconds=evidence.end - recorded.start,
         ending=next((Ending(mark.data["how"]) for mark in marks(Note.END)), Ending.CUT_OFF),
         steps_done=len(evidence.done),
         steps=len(evidence.names),

@@ -34,6 +34,7 @@ class Deduction:
     expected: float = 0.0
     other: str = ""
     """What came too close to the subject: a limb, or the part at a fault's other end."""
+    arm: str | None = None
     cause: str = ""
     """Which limit it was."""
 
@@ -75,11 +76,19 @@ def _hazards(exercise: Exercise, evidence: Evidence) -> Iterator[Deduction]:
             continue
         lasted = dict(zip(Kind, map(sub, at_least, [*at_least[1:], 0.0]), strict=True))
         points = cost.each + sum(costs[kind].per_second * seconds for kind, seconds in lasted.items())
-        ends = (hazard.path[0].part, hazard.path[-1].part) if len(hazard.path) > 1 else (hazard.link, hazard.part)
-        other, subject = (end or "" for end in ends)
-        step, cause = evidence.step_at(time), hazard.cause if hazard.kind is Kind.LIMIT else ""
-        seconds = lasted[hazard.kind]
-        yield Deduction(Criterion.HAZARDS, points, time, step, subject, hazard.kind.value, seconds, 0.0, other, cause)
+        is_path = len(hazard.path) > 1
+        yield Deduction(
+            Criterion.HAZARDS,
+            points,
+            time,
+            evidence.step_at(time),
+            subject=(hazard.path[-1].part if is_path else hazard.part) or "",
+            kind=hazard.kind.value,
+            measured=lasted[hazard.kind],
+            other=(hazard.path[0].part if is_path else hazard.link) or "",
+            arm=hazard.arm,
+            cause=hazard.cause if hazard.kind is Kind.LIMIT else "",
+        )
 
 
 def _joined(events: Sequence[Event], within: float) -> list[list[Event]]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,9 @@ class Work:
 class Evidence:
     def __init__(self, history: History) -> None:
         self._history, self._job = history, history.scenario.spec.job
-        self.names, self.end = [step.name for step in self._job], history.end
+        self.names = [step.name for step in self._job]
+        self.end = min((mark.time for mark in history.overview.of_kind(Note.END)), default=history.end)
+        """What comes later, such as the stop that ends an attempt, is not the trainee's doing."""
         self.hazards = [event for event in history.events if not event.hazard.permitted]
         self.drops: list[tuple[float, str]] = []
         self.peak_force = history.start, 0.0
@@ -76,7 +79,7 @@ class Evidence:
     def _follow_job(self) -> list[Work]:
         standing: dict[int, Work] = {}
         since, upcoming = self._history.start, 0
-        for time, job in self._job_states():
+        for time, job in takewhile(lambda state: state[0] <= self.end, self._job_states()):
             completed = set(job["completed"])
             upcoming = max(completed, default=-1) + 1
             standing = {index: work for index, work in standing.items() if index in completed}
@@ -98,4 +101,6 @@ class Evidence:
         return frozenset(bound) - completed if index in bound else frozenset()
 
     def _stop_after(self, called: float) -> float | None:
-        return next((time for time, command in self._history.commands(called) if isinstance(command, Stop)), None)
+        return next(
+            (time for time, command in self._history.commands(called, self.end) if isinstance(command, Stop)), None
+        )

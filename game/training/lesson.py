@@ -1,6 +1,6 @@
 """A job to train on, with its layout, its disturbances and its marking."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -29,7 +29,11 @@ class Lesson:
         loaded = load_scenario(scenario)
         troubles, scheme = load_schedule(schedule, loaded) if schedule else Schedule(), load_marking(marking)
         require_trainable(loaded)
-        return cls(Worksite(varied(loaded, seed)), seed, troubles, scheme)
+        return cls(Worksite(loaded), 0, troubles, scheme).varied(seed)
+
+    def varied(self, seed: int) -> "Lesson":
+        """This plans the whole job, which takes a few seconds."""
+        return replace(self, site=Worksite(varied(self.site.scenario, seed)), seed=seed) if seed else self
 
     @cached_property
     def showings(self) -> tuple[Showing, ...]:

@@ -28,10 +28,10 @@ class Attempt:
     assessment: Assessment
 
     def replay_command(self, time: float) -> str:
-        """The time is rounded down, so that the recording's last moment is still within it."""
+        """The time is rounded up, so that a hazard has begun. A recording ends on a whole millisecond."""
         path = self.recording.as_posix()
         quoted = path if re.fullmatch(r"[\w./:-]+", path) else f'"{path}"'
-        return f"liveline replay {quoted} --at {math.floor(round(1000 * time, 6)) / 1000}"
+        return f"liveline replay {quoted} --at {math.ceil(round(1000 * time, 6)) / 1000}"
 
 
 @dataclass(frozen=True)

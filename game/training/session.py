@@ -11,7 +11,7 @@ from random import Random
 from game.control import commands as ask
 from game.control.core import Core
 from game.control.snapshot import Snapshot
-from game.errors import PlanningError
+from game.errors import LivelineError
 from game.planning.steps import plan_step
 from game.recording.recorder import Recorder, recording
 from game.scenario.job import MOTIONS, Step
@@ -102,7 +102,7 @@ class Session:
         if self.help is Help.GHOST:
             index = self.snapshot.job.done
             self.showing = self.lesson.showings[index]
-            with suppress(PlanningError):
+            with suppress(LivelineError):
                 self.showing = Showing(plan_step(self.snapshot.site, self.snapshot.q, index))
 
     def retry(self) -> None:
@@ -144,7 +144,7 @@ class Session:
         limit = self.exercise.time_limit
         if self.faulted and self.mode is Mode.EXAM:
             self.end(Ending.FAULT)
-        elif len(now.job.completed) == len(now.job.steps) and _has_drawn_back(now) and not (now.moving or emergency):
+        elif len(now.job.completed) == now.job.done == len(now.job.steps) and not (now.moving or emergency):
             self.end(Ending.DONE)
         elif limit is not None and now.time >= limit:
             self.end(Ending.TIME_UP)

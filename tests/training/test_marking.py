@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from game.control import commands as ask
 from game.errors import InputError
+from game.kinematics.frames import pose, rotation_matrix, rotation_vector
 from game.recording.playback import Playback
 from game.recording.reading import open_recording
 from game.scenario.files import shipped
@@ -31,13 +32,42 @@ def moment(trainee, time):
         return Playback(recorded).snapshot(time)
 
 
-@pytest.mark.parametrize("job", ["drill-controls", "drill-distance", "drill-singularity", "drill-stop", "arrester"])
+@pytest.mark.parametrize("job", ["drill-controls", "drill-distance", "drill-singularity", "drill-stop", "disconnector"])
 def test_a_good_trainee_passes(job, tmp_path):
     """benchmarks/training.py sits the other exams, which take too long here."""
     with sitting(Lesson.load(job), tmp_path) as trainee:
         trainee.do_all()
     result = trainee.result
     assert result.passed and result.ending is Ending.DONE and result.score >= 95, result.deductions
+
+
+def test_a_trainee_with_a_trembling_hand_on_the_clutch_passes(controls, tmp_path):
+    tremor, hand = np.random.default_rng(1), np.eye(4)
+
+    def hold(clutch=True):
+        trainee.next_frame(ask.MoveHand(0, pose(tremor.normal(0, 0.001, 3)) @ hand, clutch))
+
+    def stroke(goal, speed):
+        tip = trainee.sees.site.tip_pose(0, trainee.sees.q)
+        shift, turn = (goal - tip)[:3, 3], rotation_vector(goal[:3, :3] @ tip[:3, :3].T)
+        count = 1 + round(max(np.linalg.norm(shift), 0.3 * np.linalg.norm(turn)) / speed / trainee.frame)
+        for clutch in (False, True):
+            hold(clutch)
+        for share in [1 / count] * count + [0] * 25:
+            hand[:3, 3] += share * shift
+            hand[:3, :3] = rotation_matrix(share * turn) @ hand[:3, :3]
+            hold()
+
+    with sitting(controls, tmp_path, frame=0.03) as trainee:
+        for showing in controls.showings:
+            state = showing.stages[0].site.state
+            for stage in showing.stages:
+                if stage.site.state is not state:
+                    state = stage.site.state
+                    trainee.pull_trigger(0)
+                if stage.trajectory.peak(1).any():
+                    stroke(stage.site.tip_pose(0, stage.trajectory.end), 0.04 if stage.site.permits else 0.12)
+    assert trainee.result.passed and trainee.result.score >= 95, trainee.result
 
 
 def test_skipping_the_cover_loses_its_steps_and_the_order(tmp_path):
@@ -134,6 +164,15 @@ def test_a_late_emergency_stop_loses_by_the_second(tmp_path):
         trainee.do_all()
     (lost,) = trainee.result.deductions
     assert lost.criterion is Criterion.STOP and (lost.measured, lost.points) == pytest.approx((2.0, 12.5), abs=0.3)
+
+
+def test_the_stop_that_ends_an_attempt_is_not_the_trainees(tmp_path):
+    with sitting(Lesson.load("drill-stop"), tmp_path) as trainee:
+        trainee.until(lambda _: trainee.session.emergency)
+        trainee.wait(2)
+        trainee.hand_in()
+        trainee.settle()
+    assert trainee.result.steps_done == 0 and "never" in [each.kind for each in trainee.result.deductions]
 
 
 def test_dawdling_wandering_and_jerking_each_lose_their_own_points(wires, tmp_path):

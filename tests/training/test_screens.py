@@ -25,11 +25,9 @@ def test_practise_a_fault_its_debrief_and_on_to_an_exam(display, tmp_path):  # n
         daylight = brightness(user)
         user.press("F11")
         assert brightness(user) < 0.5 * daylight
-        for arm in (0, 1):
-            user.xdotool("keydown", "w")
-            user.wait(f"snapshot.q[{6 * arm + 1}] > -1.17 or screen.session.faulted")
-            user.xdotool("keyup", "w")
-            user.press("Tab")
+        # A held key would overshoot the wires on a busy machine.
+        sliders = "[commands.MoveJoint(arm, 1, -1.15) for arm in (0, 1)]"
+        user.ask(f"screen.session.advance(time.monotonic(), {sliders}).time")
         user.wait_to_read("You caused a fault")
         user.click("Try the step again")
         user.wait("not snapshot.hazards")

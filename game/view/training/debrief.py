@@ -18,7 +18,6 @@ from game.view.panels import (
     Heading,
     Listing,
     Mark,
-    Notice,
     Panel,
     Row,
     Text,
@@ -82,7 +81,7 @@ class DebriefScreen(ReplayScreen):
             bar=bar,
             clearance=Panel(tuple(self._verdict())),
             page=Panel((tabs, *rows, *self._next())),
-            notices=(*self._remarks, *self._explanation()),
+            notices=tuple(self._remarks),
             strip=Panel(tuple(map(self._marked, replay.strip.rows))),
         )
 
@@ -114,6 +113,9 @@ class DebriefScreen(ReplayScreen):
             for index, lost in enumerate(self.result.deductions)
         ]
         yield Listing(tuple(entries) or (Entry("✓", say("No points were lost."), Tone.GOOD),), self.chosen)
+        if self.chosen is not None:
+            yield Text(words.reason(self.result.deductions[self.chosen]), Tone.PLAIN)
+            yield buttons(Button(say("Watch it happen"), Look(self.chosen, in_motion=True), self.player.looping))
 
     def _advice(self) -> Iterator[Row]:
         for lost in self.result.to_practise():
@@ -121,32 +123,15 @@ class DebriefScreen(ReplayScreen):
             yield Text(words.advice(lost), Tone.PLAIN)
         if not self.result.deductions:
             yield Text(words.next_stage(self.result.mode), Tone.PLAIN)
-        yield Listing(())
 
     def _next(self) -> Iterator[Row]:
         if self._may_go_on:
             yield Heading(say("Another attempt"))
             yield buttons(*(Button(words.mode_name(mode), GoOn(mode)) for mode in Mode))
 
-    def _explanation(self) -> Iterator[Notice]:
-        if self.chosen is not None:
-            lost = self.result.deductions[self.chosen]
-            title = say(
-                "{what} at {time}: {points} points",
-                what=words.heading(lost),
-                time=words.minutes(lost.time),
-                points=words.points_lost(lost),
-            )
-            yield Notice(
-                words.reason(lost),
-                Tone.CAUTION,
-                title,
-                (Button(say("Watch it happen"), Look(self.chosen, in_motion=True)),),
-            )
-
     def _marked(self, row: Row) -> Row:
         if not isinstance(row, Timeline):
             return row
         return replace(
-            row, marks=(*row.marks, *(Mark(each.time, each.time, theme.WHITE) for each in self.result.deductions))
+            row, marks=(*row.marks, *(Mark(each.time, each.time, theme.PEN) for each in self.result.deductions))
         )

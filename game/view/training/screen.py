@@ -33,7 +33,7 @@ from game.view.theme import Tone
 from game.view.training.ghost import Ghost
 from game.view.training.requests import NOT_FOR_TRAINEES, Ask, Cause, Tab, training_bindings
 from game.view.training.words import minutes, mode_name
-from game.view.wording import say, translated
+from game.view.wording import Verbatim, say, translated
 
 LAST_MINUTE = 60.0
 
@@ -111,6 +111,8 @@ class TrainingScreen(Screen):
         yield Heading(say("Job, {done} of {count} steps done", done=len(job.completed), count=len(job.steps)))
         if session.mode is not Mode.LEARN and (summary := snapshot.site.scenario.spec.summary):
             yield Text(translated(summary), Tone.PLAIN)
+        if session.mode is Mode.LEARN:
+            yield Text(self._how_to_move())
         if self._helps:
             yield self._steps(snapshot)
             hint = say("Show from here") if session.help else say("Hint")
@@ -118,6 +120,14 @@ class TrainingScreen(Screen):
         else:
             yield Text(say("There is no help, and the guard is off. A phase or earth fault fails the exam."))
         yield buttons(self._button(say("End the attempt"), Ask.HAND_IN))
+
+    def _how_to_move(self) -> str:
+        if self.operator:
+            return say("Hold the grip and follow the ghost. Pull the trigger at the mark.")
+        keys = {"trigger": Verbatim(self.bindings.key_for(Do.TRIGGER)), "help": self.bindings.key_for(Do.HELP)}
+        return say(
+            "Drag the tool's ring, or jog, after the ghost. Press {trigger} at the mark. {help} lists the keys.", **keys
+        )
 
     def _steps(self, snapshot: Snapshot) -> Listing:
         """In Practise, only what is done, what was left out and what has been asked for."""

@@ -9,7 +9,7 @@ from game.training.deductions import Deduction
 from game.training.marking import Criterion
 from game.training.modes import Ending, Mode
 from game.training.results import Attempt
-from game.view.wording import Verbatim, say, signed, translated
+from game.view.wording import Verbatim, limb_name, say, signed, translated
 
 
 def mode_name(mode: Mode) -> str:
@@ -81,7 +81,7 @@ def reason(lost: Deduction) -> str:
             return say(
                 "{hazard} between {one} and {part}, for {seconds:.1f} s during “{step}”.",
                 hazard=heading(lost),
-                one=lost.other,
+                one=limb_name(lost.arm, lost.other),
                 part=subject,
                 seconds=measured,
                 step=step,
