@@ -21,7 +21,7 @@ def paths(
 ) -> Iterator[tuple[Floats, Floats]]:
     """Search first with room to spare and near the ends; then everywhere, with no room.
 
-    With each path comes the room that it keeps beyond the site's floors, for each pair.
+    `goals` come nearest first. With each path comes the room that it keeps beyond the site's floors, for each pair.
     """
     if (goals == start).all():
         yield goals[:1], np.zeros_like(site.requirements.floors)
@@ -33,6 +33,15 @@ def paths(
     for attempt, (share, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
         space = space_around(ends, reach, site.joint_limits, groups.levers, pad if share else min(pad, _PAD / 2))
         kept = room if share else np.zeros_like(room)
-        path = find_path(groups, floors + kept + spare, space, start, goals, (3 * int(seed) + attempt) % 2**63, tries)
+        roomy, own_seed = floors + kept + spare, (3 * int(seed) + attempt) % 2**63
+        path = find_path(groups, roomy, space, start, goals, own_seed, tries)
+        if len(path) and len(goals) > 1 and (path[-1] != goals[0]).any():
+            # A far goal in plain sight is found first, although a detour to the nearest one may be much shorter.
+            detour = find_path(groups, roomy, space, start, goals[:1], own_seed, _SEARCHES[0][2])
+            path = min(path, detour, key=_length) if len(detour) else path
         if len(path):
             yield path, kept
+
+
+def _length(path: Floats) -> float:
+    return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())

@@ -88,6 +88,14 @@ def test_a_pose_is_reached_by_another_solution_when_the_nearest_is_blocked():
     assert np.abs(plan.end - REACHING).max() > 1
 
 
+def test_a_short_detour_is_preferred_to_a_far_solution_in_plain_sight():
+    free = make_site(rules="contact-only")
+    site = make_site([ball("bolt", "earth", beside(free, "left.wrist_3", -0.005, (-1, 0, 0)))], "contact-only")
+    start, goal = REACHING + 0.4 * BASE, REACHING - 0.4 * BASE
+    assert first_hazard(site, game.quintic([start, goal], [0, 5])).hazard.part == "bolt"
+    assert game.plan_to_pose(site, start, "left", free.tip_pose(0, goal)).end == pytest.approx(goal)
+
+
 def test_a_plan_to_where_the_arm_stands_takes_no_time(post):
     assert game.plan(post, LEFT, LEFT).duration == 0
 
