@@ -53,7 +53,6 @@ class Home:
         """Run until the window closes. Returns whether to open it anew, as putting on a headset needs."""
         while (use := self._simulate(base, extras)) and not isinstance(use, r.Quit):
             self.shows_start, self.choices.commanding, self._last = True, False, None
-            self.choices.run = self.choices.attempt = 0
             if isinstance(use, r.Wear):
                 self.choices.headset = use.headset
                 return True
@@ -74,7 +73,7 @@ class Home:
         prepare(base, site)
         record, self.record = self.record, None  # A recording is never overwritten.
         with closing(Work(site, record=record, feed=self.feed, waypoints=self.waypoints)) as work:
-            screen = StartScreen(work.snapshot, work, self.choices, self.shows_start)
+            screen = StartScreen(work.snapshot, work, work.path, self.choices, self.shows_start)
             while self._news:
                 screen.remark(self._news.pop())
             work.reload_when_saved(screen.remark)
@@ -96,7 +95,7 @@ class Home:
                 _connect(use, base, self.graphics, extras)
             case r.Train():
                 _train(use, base, self.graphics, extras)
-                self.choices.tab = r.Tab.RESULTS
+                self.choices.tab, self.choices.attempt = r.Tab.RESULTS, 0
             case r.Replay(path):
                 _replay(path, base, self.graphics, extras)
             case r.Debrief(attempt):

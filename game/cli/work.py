@@ -47,6 +47,10 @@ class Work:
         return self.core.snapshot
 
     @property
+    def path(self) -> Path:
+        return self._recorder.path
+
+    @property
     def alarm(self) -> str | None:
         return self._recorder.alarm
 
@@ -68,7 +72,7 @@ class Work:
 
     def discard(self) -> None:
         """Keep no recording of a run in which nothing was done."""
-        self._discarded = self._recorder.path
+        self._discarded = self.path
 
     def close(self) -> None:
         with self._lasting:

@@ -1,4 +1,4 @@
-"""Flat drawing in pixels, with Y down. A finished canvas takes one draw call for its shapes and one for each font."""
+"""Flat drawing in pixels, with Y down. A finished canvas takes one draw call for its shapes and two for each font."""
 
 import math
 import re
@@ -24,6 +24,8 @@ _AT_A_SPACE = "(?= )(?<![0-9])|(?= (?!(mm|m|s|ms|N|kg)(?![A-Za-z])))"
 _IN_CHINESE = f"(?<![{_OPENING}])(?:(?<=[{WIDE}])|(?=[{WIDE}{_OPENING[1:]}]))(?![{_CLOSING}])"
 """Between any two letters, but no mark is left dangling."""
 _BREAK = re.compile(f"{_AT_A_SPACE}|{_IN_CHINESE}")
+_DIGIT = re.compile("[0-9]")
+_Text = tuple[str, Font, str, int, int]
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Rect:
 class Canvas:
     def __init__(self) -> None:
         self._boxes: list[tuple[float, ...]] = []
-        self._texts: list[tuple[str, Font, str, int, int]] = []
+        self._texts: list[_Text] = []
 
     def box(self, rect: Rect, colour: str, radius: float = 0, opacity: float = 1) -> None:
         self._boxes.append((*rect.centre, rect.width / 2, rect.height / 2, radius, *_colour(colour), opacity))
@@ -67,21 +69,39 @@ class Canvas:
         self._texts.append((line, font, colour, round(x), round(within.centre[1] + 0.33 * font.size)))
 
     def node(self) -> Node:
+        """Mostly only the numbers have changed, so the shapes and the other words are kept from the last time."""
         root: Node = NodePath("canvas")
         if self._boxes:
-            boxes = np.array(self._boxes)[:, None]
-            radii = boxes[..., 4:5]
-            x, y = (boxes[..., :2] + _CORNER_SIDES * (boxes[..., 2:4] - radii) + _CORNER_ARCS * radii).reshape(-1, 2).T
-            fans = _FAN + 16 * np.arange(len(boxes))[:, None, None]
-            shapes = triangles(fans, np.column_stack([x, 0 * x, -y]), color=np.repeat(boxes[:, 0, 5:], 16, axis=0))
-            if boxes[..., -1].min() < 1:
-                shapes.set_transparency(TransparencyAttrib.M_alpha)
-            shapes.reparent_to(root)
-        words = root.attach_new_node("words")
-        for line, font, colour, left, baseline in self._texts:
-            _lettering(line, font, colour).copy_to(words).set_pos(left, 0, -baseline)
-        words.flatten_strong()
+            _shapes(tuple(self._boxes)).copy_to(root)
+        for are_numbers in (False, True):
+            if texts := tuple(text for text in self._texts if _has_digit(text[0]) is are_numbers):
+                _words(texts).copy_to(root)
         return root
+
+
+@lru_cache(maxsize=64)
+def _shapes(listed: tuple[tuple[float, ...], ...]) -> Node:
+    boxes = np.array(listed)[:, None]
+    radii = boxes[..., 4:5]
+    x, y = (boxes[..., :2] + _CORNER_SIDES * (boxes[..., 2:4] - radii) + _CORNER_ARCS * radii).reshape(-1, 2).T
+    fans = _FAN + 16 * np.arange(len(boxes))[:, None, None]
+    shapes = triangles(fans, np.column_stack([x, 0 * x, -y]), color=np.repeat(boxes[:, 0, 5:], 16, axis=0))
+    if boxes[..., -1].min() < 1:
+        shapes.set_transparency(TransparencyAttrib.M_alpha)
+    return shapes
+
+
+@lru_cache(maxsize=64)
+def _words(texts: tuple[_Text, ...]) -> Node:
+    words: Node = NodePath("words")
+    for line, font, colour, left, baseline in texts:
+        _lettering(line, font, colour).copy_to(words).set_pos(left, 0, -baseline)
+    words.flatten_strong()
+    return words
+
+
+def _has_digit(text: str) -> bool:
+    return _DIGIT.search(text) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ from game.view.plots import Plots
 from game.view.scene import Scene
 from game.view.screen import Screen
 
-SMALLEST = 1100, 660
+SMALLEST = 1200, 700
 """In a window smaller than this, the dashboard is shrunk."""
 
 

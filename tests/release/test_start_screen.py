@@ -63,6 +63,7 @@ def test_it_leads_to_operating_replay_training_and_results_and_back(user, tmp_pa
 
     user.click("回放")
     user.press("Down")
+    assert user.ask("len(screen._folder.runs)") == 1
     go(user, "ReplayScreen")
     assert user.ask("[waypoint.name for waypoint in screen.player.playback.snapshot(1e9).waypoints]") == ["P1"]
     go(user, "StartScreen", "F10")
@@ -85,7 +86,7 @@ def test_real_arms_are_mirrored_unless_commanding_is_chosen_each_time(user):
             assert b"ready" in emulator.stdout.readline()
             user.click("The controls")
             user.click("Real")
-            type_into(user, "Address, left arm", "127.0.17.13")
+            type_into(user, "Address, right arm", "127.0.17.13")
             for chosen, control in (("Allow commanding", "READY"), ("Real", "MIRRORING")):
                 user.click(chosen)
                 go(user, "Screen")

@@ -44,8 +44,9 @@ class Run:
 class Folder:
     """Each list is read when it is first shown."""
 
-    def __init__(self, opened: Path) -> None:
-        self._opened = opened
+    def __init__(self, opened: Path, idle: Path | None = None) -> None:
+        """`idle` is a recording under way in which nothing has been done, and which will not be kept."""
+        self._opened, self._idle = opened, idle
 
     @cached_property
     def scenarios(self) -> list[Listed]:
@@ -57,7 +58,9 @@ class Folder:
 
     @cached_property
     def runs(self) -> list[Run]:
-        paths = (path for path in (*RUNS.glob("*/*.mcap"), *Path().glob("*.mcap")) if path.is_file())
+        paths = (
+            path for path in (*RUNS.glob("*/*.mcap"), *Path().glob("*.mcap")) if path.is_file() and path != self._idle
+        )
         found = (Run(path, datetime.fromtimestamp(path.stat().st_mtime)) for path in paths)
         return sorted(found, key=lambda run: run.ended, reverse=True)
 

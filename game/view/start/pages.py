@@ -74,13 +74,15 @@ def _replay(choices: Choices, folder: Folder, focus: Focus | None) -> Iterator[R
     if not folder.runs:
         yield from (Text(say("Nothing has been recorded in this folder yet.")), Listing(()))
         return
+    titles = {each.path.stem: translated(each.title) for each in folder.scenarios}
+    chosen = min(choices.run, len(folder.runs) - 1)
     entries = (
-        Entry("", run.name, action=Choose("run", index), note=f"{run.ended:%Y-%m-%d %H:%M}")
+        Entry("", titles.get(run.name, run.name), action=Choose("run", index), note=f"{run.ended:%Y-%m-%d %H:%M}")
         for index, run in enumerate(folder.runs)
     )
-    yield Listing(tuple(entries), choices.run)
-    yield buttons(Button(say("Open its report"), r.Report(folder.runs[choices.run].path)))
-    yield _go(say("Start the replay"), r.Replay(folder.runs[choices.run].path))
+    yield Listing(tuple(entries), chosen)
+    yield buttons(Button(say("Open its report"), r.Report(folder.runs[chosen].path)))
+    yield _go(say("Start the replay"), r.Replay(folder.runs[chosen].path))
 
 
 def _results(choices: Choices, folder: Folder, focus: Focus | None) -> Iterator[Row]:
@@ -89,6 +91,7 @@ def _results(choices: Choices, folder: Folder, focus: Focus | None) -> Iterator[
         yield from (Text(say("Nobody has trained in this folder yet.")), Listing(()))
         return
     results = [attempt.assessment for attempt in folder.attempts]
+    chosen = min(choices.attempt, len(results) - 1)
     entries = (
         Entry(
             "✓" if each.passed else "",
@@ -99,10 +102,10 @@ def _results(choices: Choices, folder: Folder, focus: Focus | None) -> Iterator[
         )
         for index, each in enumerate(results)
     )
-    yield Listing(tuple(entries), choices.attempt)
-    yield Text(f"{results[choices.attempt].started:%Y-%m-%d %H:%M} · {outcome(results[choices.attempt])}")
+    yield Listing(tuple(entries), chosen)
+    yield Text(f"{results[chosen].started:%Y-%m-%d %H:%M} · {outcome(results[chosen])}")
     yield buttons(Button(say("Open the page of all results"), r.ResultsPage()))
-    yield _go(say("Open its debrief"), r.Debrief(folder.attempts[choices.attempt]))
+    yield _go(say("Open its debrief"), r.Debrief(folder.attempts[chosen]))
 
 
 PAGES: dict[Tab, Callable[[Choices, Folder, Focus | None], Iterator[Row]]] = {

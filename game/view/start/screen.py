@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from game.control.commands import Command, Stop
 from game.control.snapshot import Snapshot
@@ -23,14 +24,14 @@ LONGEST_TYPED = 80
 class StartScreen(Screen):
     """It closes with `use` set, if one is chosen. Any key that operates the arms puts the start screen away."""
 
-    def __init__(self, snapshot: Snapshot, recorder: Recorder, choices: Choices, shown: bool) -> None:
+    def __init__(self, snapshot: Snapshot, recorder: Recorder, recording: Path, choices: Choices, shown: bool) -> None:
         super().__init__(snapshot, recorder=recorder)
         self.has_menu, self.shown, self.has_operated = True, shown, not shown
         self.use: Use | None = None
         self._choices = choices
         self._focus: Focus | None = None
         self._loaded = snapshot.site.scenario.path.resolve()
-        self._folder = Folder(self._loaded)
+        self._folder = Folder(self._loaded, recording)
         self._was_moving = self._was_drawn = False
 
     def act(self, action: Action, snapshot: Snapshot) -> list[Command]:
