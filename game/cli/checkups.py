@@ -93,7 +93,11 @@ def _fonts() -> Finding:
         pieces = [piece for font in Font for piece in runs(SAMPLE, font)]
     except InputError as error:
         return Finding(Grade.FAILED, say("Fonts"), sentence(str(error)), remedy)
-    if all(typesetter.has_character(letter) for text, typesetter, _ in pieces for letter in text):
+    if all(
+        typesetter.has_character(letter)  # type: ignore[arg-type]
+        for text, typesetter, _ in pieces
+        for letter in text
+    ):
         return Finding(Grade.OK, say("Fonts"), say("English and Chinese can be drawn."))
     return Finding(Grade.FAILED, say("Fonts"), say("A font is damaged."), remedy)
 

@@ -79,7 +79,7 @@ class Home:
             work.reload_when_saved(screen.remark)
             operate(base, work, screen, seconds=self.seconds, graphics=self.graphics, extras=extras)
             self.scenario = work.snapshot.site.scenario
-            if screen.use and not screen.has_operated:
+            if screen.use and not (screen.has_operated or record):
                 work.discard()
         return screen.use
 

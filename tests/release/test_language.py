@@ -96,6 +96,7 @@ def test_real_hazards_and_refusals_are_wholly_translated_and_keep_their_numbers(
 def test_a_message_names_the_right_things_in_the_right_places(chinese):
     text = "Stopped: breach: left arm's wrist_2 is 310 mm from next-insulator-b where 400 mm is required, 90 mm short"
     assert translated(text) == "已停止：安全距离不足：左臂腕部2距后一基B相绝缘子 310 mm，要求 400 mm，差 90 mm"  # noqa: RUF001
+    assert translated("the right arm's right-gripper must keep clear of pole") == "右臂夹爪不得触及电杆"
     assert translated("line-cover is fitted over wire-a, my-stud") == "导线遮蔽罩已遮蔽A相导线、my-stud"
 
 

@@ -231,6 +231,7 @@
 "the dashboard of {arm}": "{arm}的控制面板服务"
 "{whom} failed: {problem}": "{whom}出错：{problem}"
 "the link closed before {whom} had finished": "{whom}尚未完成，连接已关闭"
+"this Python's clock is too coarse to command arms; use Python 3.13 or later": "此 Python 的时钟分辨率不足以操控机械臂；请使用 Python 3.13 或更高版本"
 "no arm has a host to connect to": "没有给任何机械臂填写地址"
 "the link is not open": "连接未建立"
 "two arms are given the same host; each has a controller of its own": "两个机械臂的地址相同；每个机械臂各有自己的控制器"
@@ -277,3 +278,9 @@
 "{count:,d} x {kind}": "{kind} {count} 次"
 "{count:,d} x {kind}, {more}": "{kind} {count} 次，{more}"
 "For {seconds:f} s an arm sent no fresh data. What it did meanwhile is not known.": "有机械臂在 {seconds} s 内未发来新数据，其间的动作不明。"
+
+# A tool that is named after its arm
+"left arm's left-{tool}": "左臂{tool}"
+"the left arm's left-{tool}": "左臂{tool}"
+"right arm's right-{tool}": "右臂{tool}"
+"the right arm's right-{tool}": "右臂{tool}"

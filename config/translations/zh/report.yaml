@@ -45,7 +45,7 @@
 "In order of time": "按时间顺序"
 "These are the worst {count}. `liveline check --json` lists them all.": "此处为最严重的 {count} 项。`liveline check --json` 可列出全部。"
 "The tightest moment": "裕度最小的时刻"
-"At {time} the {arm} arm's {link} was {gap} from {part}, where {required} is required.": "{time} 时，{arm}臂{link}距{part} {gap}，要求 {required}。"
+"At {time} the {limb} was {gap} from {part}, where {required} is required.": "{time} 时，{limb}距{part} {gap}，要求 {required}。"
 "Job steps": "作业步骤"
 "Messages and bookmarks": "消息与书签"
 "message": "消息"
