@@ -232,6 +232,7 @@
 "{whom} failed: {problem}": "{whom}出错：{problem}"
 "the link closed before {whom} had finished": "{whom}尚未完成，连接已关闭"
 "this Python's clock is too coarse to command arms; use Python 3.13 or later": "此 Python 的时钟分辨率不足以操控机械臂；请使用 Python 3.13 或更高版本"
+"a gripper's opening is between 0 and 1, not {opening:g}": "夹爪开度须在 0 至 1 之间，不能是 {opening}"
 "no arm has a host to connect to": "没有给任何机械臂填写地址"
 "the link is not open": "连接未建立"
 "two arms are given the same host; each has a controller of its own": "两个机械臂的地址相同；每个机械臂各有自己的控制器"

@@ -50,7 +50,7 @@
 "TOUCH": "接触"
 "COLLISION": "碰撞"
 "Mark": "标记位"
-"{what}: {limb} on {part}": "{what}：{limb}与{part}"
+"{what}: {limb} on {part}": "{what}：{limb}触及{part}"
 "{what}: {limb} on {part}, permitted": "{what}：{limb}与{part}（允许）"
 "Recording": "记录"
 "Bookmarked": "已添加书签"
