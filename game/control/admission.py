@@ -7,12 +7,12 @@ import numpy as np
 from game.control import gate
 from game.control.driver import Driver
 from game.control.pace import PAST
-from game.kinematics.trajectory import Trajectory
+from game.kinematics.trajectory import Trajectory, standing
 from game.planning.direct import proved
 from game.planning.retreat import plan_retreat
 from game.planning.splicing import from_time
 from game.planning.steps import require_free
-from game.planning.visit import Stage, with_holds
+from game.planning.visit import GRIP_SECONDS, Stage, with_holds
 from game.safety.proof import is_clear
 from game.safety.stopping import unsafe_stop
 from game.safety.worksite import Worksite
@@ -31,7 +31,17 @@ def admitted(driver: Driver, stage: Stage, guarded: bool = True) -> Stage:
     return replace(stage, trajectory=proved(site, trajectory)) if guarded else stage
 
 
+def with_fingers_open(driver: Driver, stages: list[Stage]) -> list[Stage]:
+    """Open the fingers before stages that reach for a thing and grip it. A real gripper may have been left closed."""
+    first, grip = stages[0], next((stage.grip for stage in stages if stage.grip), None)
+    if grip and grip[1] == 0 and not first.grip and (driver.real or driver.openings[grip[0]] < 1):
+        return [Stage(first.site, standing(first.trajectory.start, GRIP_SECONDS), (grip[0], 1.0)), *stages]
+    return stages
+
+
 def admitted_retreat(driver: Driver) -> Stage:
+    for index in range(len(driver.site.arms)):
+        driver.require_grip_known(index)
     site = with_holds(driver.site, driver.site.state)
     holding = [permit.arm for permit in site.permits]
     movable = [

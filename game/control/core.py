@@ -63,12 +63,13 @@ class Core:
 
     def advance(self, now: float, commands: Iterable[Command] = ()) -> Snapshot:
         """Catch up with the clock, then take this frame's commands."""
+        self._movers.arms.driver.begin_frame()
         for _ in range(math.floor((now - self._origin) / STEP + 1e-9) - self._steps):
             self._step()
         events, orders = self._watch.new_events(), tuple(commands)
         self._stop_for_hazards(events)
         self._dialogue.report_replies()
-        self._orders.take_frame(orders, now - self._origin - self._time, self.snapshot.question)
+        self._orders.take_frame(orders, now - self._origin - self._time)
         seen = self.snapshot = self._show(orders, events)
         free = self._movers.conditions.free_work
         self._movers.arms.driver.pushes = pushes(seen.site, seen.q, seen.hazards) if free else {}
@@ -98,7 +99,7 @@ class Core:
         if self._authority.job_follows and (reading.in_control or reading.stop_reason):
             self._authority.job_follows, mover.job.failure = False, reading.stop_reason or None
             if reading.in_control:
-                self._orders.obey(RunJob())
+                mover.job.failure = self._orders.obey(RunJob())
         self._movers.step()
 
     def _stop_for_hazards(self, events: list[Event]) -> None:

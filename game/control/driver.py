@@ -56,7 +56,7 @@ class Driver:
         self._on_site_change = on_site_change
         self._confirmed: Worksite | None = None
         self._gripping: Future[Any] | None = None
-        self._interrupted = self._outdated = False
+        self._interrupted = self._outdated = self._site_unseen = False
         self._tell_tools()
 
     @property
@@ -99,6 +99,18 @@ class Driver:
         if self.real and not self.real.is_connected(self.site.arms[arm].name):
             raise PlanningError(f"the {self.site.arms[arm].name} arm is not connected")
 
+    def part_at_fingers(self, arm: int) -> str | None:
+        """Name the part that a real arm is permitted to touch: only that can be between its empty fingers."""
+        return next((permit.part for permit in self.site.permits if permit.arm == arm and self.real), None)
+
+    def require_grip_known(self, arm: int) -> None:
+        """Refuse to move a real arm that may carry what the twin leaves behind, or leave what the twin carries."""
+        name, thing = self.site.arms[arm].name, self.site.state.held_by(arm)
+        if self.real and thing and self.openings[arm] > 0:
+            raise PlanningError(f"the {name} arm's fingers have let go of {thing}; finish the step, or close them")
+        if not thing and self.openings[arm] < 1 and (part := self.part_at_fingers(arm)):
+            raise PlanningError(f"the {name} arm's fingers may be closed on {part}; finish the step, or open them")
+
     def require_as_planned(self, site: Worksite, motion: Trajectory) -> None:
         if self.busy or site is not self.site or np.abs(motion.start - self.q).max() > _START_TOLERANCE:
             raise PlanningError("the arms or the site have changed since that was planned")
@@ -108,7 +120,7 @@ class Driver:
 
     def adopt(self, site: Worksite) -> None:
         if site is not self.site:
-            self.site, self.unfinished = site, []
+            self.site, self.unfinished, self._site_unseen = site, [], True
             self._tell_tools()
             if self._on_site_change:
                 self._on_site_change(site)
@@ -126,6 +138,9 @@ class Driver:
         self._confirmed = self.waiting[0].site if confirmed else None
         self.adopt(site)
 
+    def begin_frame(self) -> None:
+        self._site_unseen = False
+
     def read(self, now: float) -> None:
         reading = self.arms.read(now)
         reading = with_forces(reading, self.pushes | strain(self.stage, reading))
@@ -136,8 +151,8 @@ class Driver:
         """Act on the last reading. Returns an outcome once, when the arms have come to rest."""
         if not self.busy:
             return None
-        if not self.reading.in_control:
-            self._interrupted = True
+        if not (self.reading.in_control or self._interrupted):
+            self.stop()
         if self.reading.progress is not None:
             return None
         try:
@@ -165,8 +180,11 @@ class Driver:
                 self.unconfirmed = self.unconfirmed or safer_in(self.site, stage.site)
                 if self.unconfirmed:
                     return False
-            self.stage = self.waiting.popleft()
             self.adopt(stage.site)
+            # The first frame in a new site is slow, and real arms that move stop for a slow frame.
+            if self.real and self._site_unseen and stage.trajectory.duration:
+                return False
+            self.stage = self.waiting.popleft()
             if stage.grip:
                 self._gripping = self.grip(*stage.grip)
             if stage.trajectory.duration:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from game.control.admission import admitted
+from game.control.admission import admitted, with_fingers_open
 from game.control.conditions import Conditions
 from game.control.dialogue import Dialogue, Question
 from game.control.driver import Driver, Outcome
@@ -93,7 +93,8 @@ class Job:
             self._start(stages)
 
         text = f"The site has moved. Go on with '{step.name}' by this new plan? It takes {motion.duration:.1f} s."
-        self._dialogue.question = Question(text, start, preview_of(site, stages[0].trajectory))
+        travel = next(stage.trajectory for stage in stages if not stage.grip)
+        self._dialogue.question = Question(text, start, preview_of(site, travel))
 
     def _planned(self) -> list[Stage]:
         """Take up an interrupted step where it stopped, since it may have stopped under a permit; or plan a step."""
@@ -103,4 +104,4 @@ class Job:
             stages = [replace(first, trajectory=rejoined(first.site, driver.q, first.trajectory)), *later]
         else:
             stages = plan_step(driver.site, driver.q, self.done)
-        return [admitted(driver, stage) for stage in stages]
+        return [admitted(driver, stage) for stage in with_fingers_open(driver, stages)]

@@ -1,7 +1,7 @@
 """Following the job while the operator does it by hand: permits come and go, the trigger acts, and steps count."""
 
 from game.arrays import Floats
-from game.control.admission import admitted, holds_in, still_to_run
+from game.control.admission import admitted, holds_in, still_to_run, with_fingers_open
 from game.control.conditions import Conditions
 from game.control.dialogue import Say
 from game.control.driver import Driver, Outcome
@@ -13,7 +13,7 @@ from game.control.snapshot import Task
 from game.errors import InputError, PlanningError
 from game.kinematics.trajectory import standing
 from game.planning.steps import hands_on_permit
-from game.planning.visit import GRIP_SECONDS, Stage
+from game.planning.visit import Stage
 from game.safety.proof import is_clear
 from game.safety.worksite import Worksite
 
@@ -89,11 +89,9 @@ class JobByHand:
         driver = self._driver
         if pulled is not None:
             try:
-                stages = work.finish(driver.site, driver.q)
+                stages = with_fingers_open(driver, work.finish(driver.site, driver.q))
             except InputError:
                 raise PlanningError("that would make a short circuit") from None
-            if any(stage.grip == (work.arm, 0.0) for stage in stages) and driver.openings[work.arm] < 1:
-                stages.insert(0, Stage(stages[0].site, standing(driver.q, GRIP_SECONDS), (work.arm, 1.0)))
         else:
             stages = [Stage(work.site_wanted(driver.site, driver.q), standing(driver.q))]
         driver.run([admitted(driver, stage, guarded) for stage in stages])

@@ -1,5 +1,6 @@
 """Carrying out the operator's commands, or refusing them in words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
@@ -22,7 +23,7 @@ class Orders:
         self._movers, self._authority, self._dialogue, self._waypoints = movers, authority, dialogue, waypoints
         self._feed_problem: str | None = None
         self._unusable_poses: str | None = None
-        self._shown: str | None = None
+        self._shown: Question | str | None = None
 
     @property
     def question(self) -> str | None:
@@ -30,26 +31,34 @@ class Orders:
             return f"Confirm on the real site: {claim}?"
         return self._dialogue.question.text if self._dialogue.question else None
 
-    def take_frame(self, commands: Sequence[ask.Command], late: float, shown: str | None) -> None:
-        """Take one frame's commands, given `late` seconds after the last step by someone who was `shown` a question."""
-        self._shown = shown
+    def take_frame(self, commands: Sequence[ask.Command], late: float) -> None:
+        """Take one frame's commands, given `late` seconds after the last step."""
         commands = self._movers.conditions.link.carry(commands, self._dialogue.time + late)
         # A stop outranks whatever came in the same frame.
         for command in sorted(commands, key=lambda command: isinstance(command, ask.Stop)):
             self.obey(command)
         self._movers.active.teleoperation.end_frame(self._dialogue.time + late)
         self._steer(late)
+        self._shown = self._asked
 
-    def obey(self, command: ask.Command) -> None:
+    def obey(self, command: ask.Command) -> str | None:
+        """Return why the command was refused, if it was."""
         try:
             self._obey(command)
         except LivelineError as error:
             self._dialogue.say(str(error), True)
+            return str(error)
+        return None
 
     def stop(self) -> None:
         self._dialogue.question = None
         self._movers.stop()
         self._authority.release()
+
+    @property
+    def _asked(self) -> Question | str | None:
+        """Two plans can be proposed in the same words, so a question is not known by its text."""
+        return self._movers.arms.driver.unconfirmed or self._dialogue.question
 
     def _obey(self, command: ask.Command) -> None:
         movers, active, dialogue = self._movers, self._movers.active, self._dialogue
@@ -154,7 +163,7 @@ class Orders:
     def _answer(self, yes: bool) -> None:
         """Answer the question that the operator was shown, never one that has come up since."""
         question, arms = self._dialogue.question, self._movers.arms
-        if self._shown != self.question:
+        if self._shown != self._asked:
             return
         self._dialogue.question = None
         arms.job.replanning = False
@@ -188,10 +197,17 @@ class Orders:
     def _set_gripper(self, arm: int, opening: float) -> None:
         active = self._movers.active
         site = active.driver.site
+        if not math.isfinite(opening):
+            raise InputError(f"a gripper's opening is between 0 and 1, not {opening}")
         self._require_control()
         if not active.driver.steered:
             active.require_idle()
-        if thing := site.state.held_by(arm):
+        thing = site.state.held_by(arm)
+        if not thing and opening < 1 and (part := active.driver.part_at_fingers(arm)):
+            name = site.arms[arm].name
+            raise PlanningError(f"the {name} arm's fingers could close on {part}; go to the mark, or draw back")
+        takes_hold_again = opening <= 0 < active.driver.openings[arm]
+        if thing and not takes_hold_again:
             if not (self._movers.conditions.free_work and active is self._movers.arms and opening > 0.5):
                 raise PlanningError(f"the {site.arms[arm].name} arm would drop {thing}")
             let_go(active, self._dialogue, arm, thing)
@@ -207,12 +223,11 @@ class Orders:
         def apply() -> None:
             site = driver.site
             opened = site.state.open_switches | {switch} if is_open else site.state.open_switches - {switch}
-            changed = site.changed(replace(site.state, open_switches=opened), site.permits)
             if driver.busy:
                 self.stop()
             self._movers.use_ghost(False)
             self._dialogue.question = None
-            driver.replace_site(changed)
+            driver.replace_site(site.changed(replace(site.state, open_switches=opened), site.permits))
 
         if is_open and driver.real:
             self._dialogue.question = Question(f"Confirm on the real site: {switch} is open?", apply)

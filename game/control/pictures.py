@@ -20,7 +20,7 @@ def preview_of(site: Worksite, trajectory: Trajectory) -> Preview:
 def opening_shown(site: Worksite, arm: int, commanded: float) -> float:
     """Fingers that were told to close rest on what they hold."""
     thing = site.state.held_by(arm)
-    if thing is None:
+    if thing is None or commanded > 0:
         return commanded
     item = site.scenario.inventory.items.get(thing)
     shapes = [piece.shape for piece in item.part.pieces] if item else []

@@ -103,6 +103,7 @@ class Teleoperation:
             if hand.engaged:
                 try:
                     self._driver.require_connected(arm)
+                    self._driver.require_grip_known(arm)
                     require_free(steering.site, arm)
                     self._aims[arm] = hand.aim(steering.tip(arm))
                 except PlanningError as error:

@@ -191,7 +191,9 @@ class Link:
             raise InputError(f"a gripper's opening is between 0 and 1, not {opening}")
         with self._lock:
             self._pilot.require_control()
-        return self._request(f"the gripper of {connected}", move_gripper(connected, opening))
+        return self._request(
+            f"the gripper of {connected}", move_gripper(connected, opening, self._pilot.require_control)
+        )
 
     def set_tool(self, arm: str, flange_T_tip: ArrayLike, mass: float, centre_of_mass: ArrayLike) -> None:
         """Tell the controller its tool offset and payload: at once if engaged, and at every engagement."""

@@ -1,5 +1,6 @@
 """Requests to a controller's dashboard server and to its Robotiq gripper."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from game.ur.arm import ConnectedArm
@@ -29,17 +30,24 @@ def ask_dashboard(arm: ConnectedArm, request: str, accepted: str = "") -> Exchan
     return reply
 
 
-def move_gripper(arm: ConnectedArm, opening: float) -> Exchange[Grip]:
+def move_gripper(arm: ConnectedArm, opening: float, require_control: Callable[[], None]) -> Exchange[Grip]:
+    """An order that is still on its way when the arms are stopped is dropped, however late the gripper answers."""
     position = round(255 * (1 - opening))
     with arm.connect(arm.endpoint.ports.gripper) as channel:
-        if (yield from _get(channel, "STA")) != 3:
-            yield from _set(channel, "ACT 0 ATR 0", then="STA", becomes=0)
-            yield from _set(channel, "ACT 1", then="STA", becomes=3)
+        for _ in _activate(channel):
+            yield
+            require_control()
         yield from _set(channel, f"POS {position} SPE {GRIPPER_SPEED} FOR {GRIPPER_FORCE} GTO 1", "PRE", position)
         while (contact := (yield from _get(channel, "OBJ"))) == 0:
             if fault := (yield from _get(channel, "FLT")):
                 raise RefusedError(f"{arm}: the gripper reports fault {fault}")
         return Grip(1 - (yield from _get(channel, "POS")) / 255, holding=contact != 3)
+
+
+def _activate(channel: Channel) -> Exchange[None]:
+    if (yield from _get(channel, "STA")) != 3:
+        yield from _set(channel, "ACT 0 ATR 0", then="STA", becomes=0)
+        yield from _set(channel, "ACT 1", then="STA", becomes=3)
 
 
 def _get(channel: Channel, name: str) -> Exchange[int]:

@@ -63,8 +63,9 @@ class Desk:
 class Operator(Desk):
     """The core, the gate, the link and the shipped program together, in simulated time."""
 
-    def __init__(self, site, commanding=True, frame=0.04, **options):
-        self.rig = Rig([mount.model.name for mount in site.arms], site.start, commanding=commanding).opened()
+    def __init__(self, site, commanding=True, frame=0.04, start=None, **options):
+        start = site.start if start is None else start
+        self.rig = Rig([mount.model.name for mount in site.arms], start, commanding=commanding).opened()
         super().__init__(site, frame, self.rig.link, **options)
 
     @property

@@ -61,3 +61,13 @@ def test_tool_and_payload_reach_the_controller_without_ending_the_motion():
     assert reading.arrived and reading.arms[0].force[2] == 0 and arm.payload_cog == (0, 0, 0.2)
     with pytest.raises(InputError, match="between 0 and 5 kg, not 6 kg"):
         rig.link.set_tool("left", np.eye(4), 6, (0, 0, 0))
+
+
+def test_a_gripper_order_that_a_fault_held_up_is_not_carried_out_afterwards():
+    rig = Rig(["ur5"]).engaged()
+    rig.result(rig.link.grip("left", 0.0))
+    late = rig.link.grip("left", 1.0)
+    rig.cables[0].to_arm.stalled_until = rig.now + 3
+    rig.run(6)
+    assert not rig.read().in_control and rig.controllers[0].gripper.position == 255
+    assert isinstance(late.exception(), RefusedError)
