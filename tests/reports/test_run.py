@@ -1,5 +1,7 @@
 """`liveline run`, and the two experiments."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -17,8 +19,10 @@ def run(name, folder):
 
 def motion(folder):
     with open_recording(folder / "run.mcap") as recorded:
-        (ticks,) = recorded.ticks()
-    return ticks
+        stretches = list(recorded.ticks())
+    fields = ("times", "q", "qd")
+    joined = {name: np.concatenate([getattr(each, name)[each.continues :] for each in stretches]) for name in fields}
+    return replace(stretches[-1], **joined)
 
 
 def test_the_fetch_rests_at_each_point(tmp_path):
