@@ -32,10 +32,18 @@ def admitted(driver: Driver, stage: Stage, guarded: bool = True) -> Stage:
 
 
 def with_fingers_open(driver: Driver, stages: list[Stage]) -> list[Stage]:
-    """Open the fingers before stages that reach for a thing and grip it. A real gripper may have been left closed."""
+    """Open the fingers before stages that reach for a thing, or that leave one which they have closed on again.
+
+    A real gripper may have been left closed before we connected.
+    """
     first, grip = stages[0], next((stage.grip for stage in stages if stage.grip), None)
-    if grip and grip[1] == 0 and not first.grip and (driver.real or driver.openings[grip[0]] < 1):
-        return [Stage(first.site, standing(first.trajectory.start, GRIP_SECONDS), (grip[0], 1.0)), *stages]
+    before, after = driver.site.state, first.site.state
+    for arm, opening in enumerate(driver.openings):
+        takes = grip == (arm, 0.0) and not first.grip and (driver.real or opening < 1)
+        leaves = before.held_by(arm) and not after.held_by(arm) and opening < 1
+        if takes or leaves:
+            site = first.site if takes else driver.site
+            return [Stage(site, standing(first.trajectory.start, GRIP_SECONDS), (arm, 1.0)), *stages]
     return stages
 
 

@@ -125,8 +125,8 @@ def test_an_opened_switch_is_asked_about_even_if_both_sides_stay_live():
     assert safer_in(site, opened) == "tie is open" and safer_in(opened, site) is None
 
 
-def at_the_work_by_hand(done):
-    """Put real arms just before the work of one of the arrester job's steps, and close in with the sliders."""
+def before_the_work(done):
+    """Return real arms that stand where one of the arrester job's steps begins to close in, and its ways in and out."""
     site = Worksite.load("arrester")
     q = site.start
     for index in range(done + 1):
@@ -135,10 +135,15 @@ def at_the_work_by_hand(done):
     travel, way_in, *_, way_out, _ = stages
     operator = Operator(travel.site, start=travel.trajectory.end, steps_done=done).in_control()
     operator.rig.network.observers.clear()
-    slide_along(operator, 0, way_in.trajectory)
+    return operator, way_in.trajectory, way_out.trajectory
+
+
+def at_the_work_by_hand(done):
+    operator, way_in, way_out = before_the_work(done)
+    slide_along(operator, 0, way_in)
     assert operator.core.snapshot.task.ready, operator.core.snapshot.messages
     operator.send(ask.PullTrigger(0))
-    return operator, way_out.trajectory
+    return operator, way_out
 
 
 def test_a_cover_that_is_fitted_by_hand_counts_only_once_confirmed():
@@ -169,3 +174,15 @@ def test_a_lead_that_is_taken_off_by_hand_is_live_until_confirmed():
     operator.send(ask.Confirm())
     end = operator.settle()
     assert end.job.done == 3 and not end.site.permits and not operator.unpermitted
+
+
+def test_a_job_does_not_draw_back_with_fingers_that_were_closed_again():
+    operator, _, _ = before_the_work(1)
+    operator.send(ask.RunJob())
+    operator.until(lambda snapshot: snapshot.question, 60)
+    stop_and_engage(operator)
+    operator.send(ask.SetGripper(0, 0.0))
+    operator.run(2)
+    assert fingers(operator) == 255
+    operator.send(ask.RunJob())
+    assert operator.until(lambda snapshot: snapshot.question, 10) and fingers(operator) == 0
