@@ -88,8 +88,6 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or ["fetch-arrester", "circle", "arrester"]:
         with TemporaryDirectory() as temporary:
             outcome = run_job(scenario_for_real_arms(name, Path(temporary)), Path(temporary))
-        print(
-            f"{name}: {outcome.steps} steps in {outcome.seconds:.0f} s; ur-rtde saw the tips travel {outcome.travel:.1f} m,"
-            f" at most {outcome.off_plan * 1000:.2f} mm from the plan, and within {outcome.unseen * 1000:.2f} mm of all of it",
-            flush=True,
-        )
+        print(f"{name}: {outcome.steps} steps in {outcome.seconds:.0f} s; the tips travelled {outcome.travel:.1f} m")
+        print(f"  ur-rtde saw them at most {outcome.off_plan * 1000:.2f} mm from the plan")
+        print(f"  and within {outcome.unseen * 1000:.2f} mm of all of it", flush=True)

@@ -58,22 +58,35 @@ def turning(cycle: Callable[[], None]) -> Iterator[Callable[[], bool]]:
 
 
 class _Questions:
-    """Each question takes one line. Anything but yes, and the end of input, is no."""
+    """Each question takes one line. Anything but yes, and the end of input, is no.
+
+    At a keyboard, a line that was typed before a question was asked does not answer it.
+    """
 
     def __init__(self) -> None:
         self._asked: str | None = None
         self._lines: SimpleQueue[str] = SimpleQueue()
+        self._reader = threading.Thread(target=self._read, daemon=True)
 
     def answers(self, snapshot: Snapshot) -> list[Command]:
         if snapshot.question != self._asked:
-            self._asked, self._lines = snapshot.question, SimpleQueue()
+            self._asked = snapshot.question
+            while sys.stdin.isatty() and not self._lines.empty():
+                self._lines.get()
             if self._asked:
                 print(f"{translated(self._asked)} [yes/no]", flush=True)
-                threading.Thread(target=lambda lines=self._lines: lines.put(sys.stdin.readline()), daemon=True).start()
-        if self._lines.empty():
+                if self._reader.ident is None:
+                    self._reader.start()
+        if not self._asked or (self._reader.is_alive() and self._lines.empty()):
             return []
-        self._asked = None
-        return [Confirm() if self._lines.get().strip().lower() in ("y", "yes") else Cancel()]
+        self._asked, line = None, "" if self._lines.empty() else self._lines.get()
+        return [Confirm() if line.strip().lower() in ("y", "yes") else Cancel()]
+
+    def _read(self) -> None:
+        # Unbuffered, since a thread that waits inside sys.stdin holds a lock that Python needs in order to exit.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
+            for line in typed:
+                self._lines.put(line.decode(errors="replace"))
 
 
 class _Printer:

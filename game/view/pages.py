@@ -10,6 +10,7 @@ from game.control.arms import ArmState
 from game.control.commands import ControllerAction, JogFrame, Lock
 from game.control.snapshot import Control, Snapshot
 from game.kinematics.arm import JOINT_NAMES
+from game.scenario.movables import Skill
 from game.view import theme
 from game.view.actions import ChooseArm, ChooseWaypoint, Do, Page
 from game.view.console import Console
@@ -40,7 +41,8 @@ def _move(snapshot: Snapshot, console: Console) -> Iterator[Row]:
     yield lock_choice(console)
     yield Heading(say("Motion"))
     shut = snapshot.openings[arm] < 0.5
-    grips = tool is not None and site.scenario.inventory.items[tool].kind == "gripper"
+    item = site.scenario.inventory.items[tool] if tool else None
+    grips = item is not None and (item.kind == "gripper" or item.skill is Skill.GRIP)
     yield buttons(
         Button(say("Pick a target"), Do.PICK, console.picking),
         Button(say("Open gripper") if shut else say("Close gripper"), c.SetGripper(arm, float(shut)), enabled=grips),
