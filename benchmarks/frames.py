@@ -1,4 +1,4 @@
-"""Time the window's start, and measure frame rate and draw calls in each view: `python benchmarks/frames.py`.
+"""Time the window's start, and measure frame rate and draw calls in each view: `python -m benchmarks.frames`.
 
 It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one with a software renderer.
 """

@@ -3,6 +3,7 @@
 Run it with `python -m benchmarks.link` on a machine that is otherwise idle. It needs a display.
 """
 
+import gc
 import multiprocessing
 import threading
 import time
@@ -129,6 +130,7 @@ def main():
 
     with closing(Link(endpoints, commanding=True, network=network)) as link:
         link.open()
+        gc.freeze()  # As the product does: a full collection takes longer than the watchdog waits.
         thread = threading.Thread(target=network_task, daemon=True)
         thread.start()
         for frame in (sleeping_frame, busy_frame):

@@ -64,7 +64,10 @@ def _objects(scene, boxed):
         kind, size = shape["type"], shape["dimensions"]
         if kind == "cylinder" and boxed:
             kind, size = "box", [2 * size[1], 2 * size[1], size[0]]
-        yield thing["id"], kind, size, np.array(place["position"]), Rotation.from_quat(place["orientation"])
+        own = thing.get("pose", {"position": [0, 0, 0], "orientation": [0, 0, 0, 1]})
+        turn = Rotation.from_quat(own["orientation"])
+        centre = own["position"] + turn.apply(place["position"])
+        yield thing["id"], kind, size, centre, turn * Rotation.from_quat(place["orientation"])
 
 
 def _part(name, kind, size, centre, rotation):

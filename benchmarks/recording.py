@@ -1,4 +1,4 @@
-"""Time recording, opening, seeking, replaying and checking: python benchmarks/recording.py [--hours 1] [--seed 0]
+"""Time recording, opening, seeking, replaying and checking: python -m benchmarks.recording [--hours 1] [--seed 0]
 
 The recording is the arrester job over and over, with every change of its site, as two real arms would give it:
 500 ticks a second with sensor noise and force, head and hands at 90 Hz, and a chunk every 0.2 s.

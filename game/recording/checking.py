@@ -1,6 +1,8 @@
 """Judging a file: a UR log, a joint table or a recording."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from game.recording.container import Progress
@@ -39,12 +41,21 @@ def check_history(history: History, scenario: Scenario | None = None, progress: 
             samples += len(ticks.times) - ticks.continues
             yield transplant(ticks) if transplant else ticks
 
-    verdict, notes = judge(stretches(), history.real_speeds), list(history.notes)
+    verdict, notes = judge(_read_ahead(stretches()), history.real_speeds), list(history.notes)
     if transplant and transplant.left_out:
         names = ", ".join(sorted(transplant.left_out))
         notes.append(f"The scenario has no place for these, so their moves were left out: {names}.")
     unjudged = sorted([*history.gaps, *history.overview.stale(history.end)])
     return Checked(replace(verdict, unjudged=unjudged), samples, notes)
+
+
+def _read_ahead(stretches: Iterator[Stretch]) -> Iterator[Stretch]:
+    """Unpack each stretch while the one before it is judged. Both spend much of their time outside the interpreter."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, stretches, None) for _ in range(4))
+        while (stretch := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, stretches, None))
+            yield stretch
 
 
 def check_table(site: Worksite, table: JointTable) -> Checked:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from game.arrays import Floats, Ints
+from game.arrays import Floats
 from game.kinematics.arm import ArmModel
 from game.safety.gap_kernel import FAR
 from game.safety.measuring import box_table, capsule_gaps, capsule_table
@@ -87,20 +87,21 @@ class Geometry:
 
     def checks(self, floors: Floats, watch_within: float = 0.0) -> Checks:
         """Group the judged pairs for a walk, leaving out parts that stay `watch_within` beyond their floors."""
-        targets, levers = [], []
+        targets, levers, in_reach = [], [], self._within_reach(floors, watch_within)
+        judged = (floors[:, : len(self.limbs)] > IGNORED).tolist()
         for index in range(len(self.limbs)):
             for first, beyond, with_installed, lever in self._groups(index):
-                counts = self._within_reach(index, floors[index], watch_within) if with_installed else (0, 0)
-                if any(counts) or (floors[index, first:beyond] > IGNORED).any():
+                counts = in_reach[index] if with_installed else (0, 0)
+                if any(counts) or any(judged[index][first:beyond]):
                     targets.append((index, first, beyond, *counts))
                     levers.append(lever)
-        lever_table = np.reshape(levers, (-1, self.levers.shape[1])).T
+        lever_table = np.array(levers).reshape(-1, self.levers.shape[1]).T
         return Checks(np.array(targets, dtype=np.int64).reshape(-1, 5), np.ascontiguousarray(lever_table), floors)
 
     def _groups(self, index: int) -> Iterator[tuple[int, int, bool, Floats]]:
         """Split the limbs before this one into ranges, each with the levers of their relative motion."""
         limb, own = self.limbs[index], self.levers[index]
-        starts: Ints = self.scene.arm_limbs
+        starts = self.scene.arm_limbs.tolist()
         yield 0, min(index, starts[0]), True, own
         for arm in range(limb.arm + 1 if limb.moves and limb.arm is not None else 0):
             first, beyond = starts[arm], min(index, starts[arm + 1])
@@ -109,14 +110,17 @@ class Geometry:
                 continue
             for frame, members in groupby(range(first, beyond), lambda other: self.limbs[other].frame):
                 others = list(members)
-                yield others[0], others[-1] + 1, False, own * (np.arange(len(own)) >= 6 * arm + frame)
+                later_joints = own.copy()
+                later_joints[: 6 * arm + frame] = 0.0
+                yield others[0], others[-1] + 1, False, later_joints
 
-    def _within_reach(self, index: int, floors: Floats, watch_within: float) -> tuple[int, int]:
-        installed = floors[len(self.limbs) :]
-        near = self._from_bases[self.limbs[index].arm or 0] <= self._reach[index] + installed + watch_within + 0.01
-        near &= installed > IGNORED
-        capsules, boxes = (np.flatnonzero(kind) for kind in np.split(near, [self.scene.capsules.shape[1]]))
-        return int(capsules.max(initial=-1)) + 1, int(boxes.max(initial=-1)) + 1
+    def _within_reach(self, floors: Floats, watch_within: float) -> list[tuple[int, int]]:
+        """Return, for each limb, how many of the capsules and of the boxes it has to be measured to."""
+        installed, from_base = floors[:, len(self.limbs) :], self._from_bases[[limb.arm or 0 for limb in self.limbs]]
+        near = (from_base <= self._reach[:, None] + installed + watch_within + 0.01) & (installed > IGNORED)
+        kinds = np.split(near, [self.scene.capsules.shape[1]], axis=1)
+        capsules, boxes = ((kind * np.arange(1, kind.shape[1] + 1)).max(axis=1, initial=0).tolist() for kind in kinds)
+        return list(zip(capsules, boxes, strict=True))
 
 
 @lru_cache(maxsize=4096)
