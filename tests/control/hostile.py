@@ -157,7 +157,7 @@ class Attack:
         for q in [*path[:back:4], *[path[back]] * 40]:
             desk.next_frame(*(ask.MoveJoint(joint // 6, joint % 6, angle) for joint, angle in enumerate(q)))
         self._rest()
-        return "sliders" * is_back()
+        return "sliders" if is_back() else ""
 
 
 def _nearest_live(site, point, phases):

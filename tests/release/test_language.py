@@ -101,7 +101,7 @@ def test_a_message_names_the_right_things_in_the_right_places(chinese):
 
 
 @pytest.mark.parametrize(
-    "text", ["The lid and the pole", "my-bracket-a", "{left}", "", "张三", "a, " * 5000, "on " * 199]
+    "text", ["The lid and the pole", "my-bracket-a", "{left}", "", "学员甲", "a, " * 5000, "on " * 199]
 )
 def test_someones_own_words_stay_as_they_are(chinese, text):
     assert translated(text) == text

@@ -113,13 +113,13 @@ def test_a_name_is_the_same_however_it_is_typed():
 
 
 def test_the_tables_show_progress_and_the_csv_adds_up(wires, tmp_path):
-    for name, steps in (("li wei", [0]), ("Other", []), ("Li Wei", [0, 1])):
+    for name, steps in (("new hire", [0]), ("Other", []), ("New Hire", [0, 1])):
         with sitting(wires, tmp_path, name=name) as trainee:
             trainee.do(*steps)
             trainee.hand_in()
     (tmp_path / "stray.mcap").write_bytes(b"not a recording")
-    printed = results(tmp_path, "--trainee", "LI WEI", "--csv", tmp_path / "out.csv")
-    assert "Li Wei wires 2 50.0 100.0 100.0 1 of 2 passed" in " ".join(printed.split())
+    printed = results(tmp_path, "--trainee", "NEW HIRE", "--csv", tmp_path / "out.csv")
+    assert "New Hire wires 2 50.0 100.0 100.0 1 of 2 passed" in " ".join(printed.split())
     assert "Other" not in printed and "stray.mcap" in printed
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["score"], row["lost_steps"], row["passed"]) for row in csv.DictReader(file)]

@@ -87,7 +87,7 @@ class Trainee:
 
 
 @contextmanager
-def sitting(lesson, folder, mode=Mode.EXAM, name="Li Wei", **habits):
+def sitting(lesson, folder, mode=Mode.EXAM, name="New Hire", **habits):
     with attempt(lesson, name, mode, folder) as session:
         yield Trainee(session, **habits)
 
