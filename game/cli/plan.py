@@ -112,6 +112,7 @@ def _write_table(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Traj
 def _write_script(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Trajectory":
     """A program moves a real arm, so it passes the same gate as a command."""
     from game.control.gate import admitted_for_real_arms, require_fit_for_commanding
+    from game.recording.output import replacing
     from game.safety.limits import load_of
     from game.ur.arm import Tool
     from game.ur.export import export_script
@@ -129,8 +130,6 @@ def _write_script(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Tra
     program = export_script(
         trajectory.of_arm(index), scenario=site.scenario.name, arm=site.arms[index].name, others=others, tool=tool
     )
-    try:
-        out.write_text(program, encoding="ascii", newline="\n")
-    except OSError as error:
-        raise InputError(f"{out}: cannot be written: {error.strerror}") from None
+    with replacing(out) as draft:
+        draft.write_text(program, encoding="ascii", newline="\n")
     return trajectory

@@ -7,7 +7,7 @@ import numpy as np
 from game.arrays import Floats, Ints
 from game.compiled import any_int, compiled
 from game.kinematics.curve_kernel import ranges
-from game.safety.scene_kernel import Scene, new_posed, pose_at
+from game.safety.scene_kernel import Scene, new_posed, pose_at, squared_shift
 
 
 @compiled
@@ -32,13 +32,11 @@ def farthest_travel(scene: Scene, limbs: Ints, q: Floats) -> Floats:
         before, after = after, before
         pose_at(scene, after, q[row + 1])
         for limb in limbs:
-            of_start, of_end, turned, frame = 0.0, 0.0, 0.0, scene.limb_frames[limb, 1]
+            turned, frame = 0.0, scene.limb_frames[limb, 1]
             for axis in range(3):
-                moved = after.limbs[axis, limb] - before.limbs[axis, limb]
-                of_start += moved * moved
-                of_end += (moved + after.limbs[3 + axis, limb] - before.limbs[3 + axis, limb]) ** 2
                 for other in range(3):
                     turned += (after.frames[frame, axis, other] - before.frames[frame, axis, other]) ** 2
-            on_surface = math.sqrt(max(of_start, of_end)) + math.sqrt(turned / 2) * scene.limb_shapes[limb, 6]
+            shift = math.sqrt(squared_shift(after.limbs, before.limbs, limb))
+            on_surface = shift + math.sqrt(turned / 2) * scene.limb_shapes[limb, 6]
             travel[row] = max(travel[row], on_surface)
     return travel

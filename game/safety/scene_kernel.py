@@ -90,6 +90,17 @@ def measure(scene: Scene, posed: Posed, limb: int, first: int, beyond: int, caps
         box_gaps(one, scene.boxes, boxes, posed.gaps[limbs + scene.capsules.shape[1] :])
 
 
+@inlined
+def squared_shift(limbs: Floats, before: Floats, limb: int) -> float:
+    """Return the square of how far a limb's axis has moved, at whichever end has moved more."""
+    of_start, of_end = 0.0, 0.0
+    for axis in range(3):
+        moved = limbs[axis, limb] - before[axis, limb]
+        of_start += moved * moved
+        of_end += (moved + limbs[3 + axis, limb] - before[3 + axis, limb]) ** 2
+    return max(of_start, of_end)
+
+
 @vectorised
 def least_excess(gaps: Floats, floors: Floats, first: int, beyond: int) -> float:
     least = FAR

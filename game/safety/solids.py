@@ -9,7 +9,7 @@ import numpy as np
 from game.kinematics.arm import LINK_NAMES
 from game.scenario import dimensions
 from game.scenario.catalogue import HEAD, INSULATING, METAL
-from game.scenario.layout import COUPLER, Placement, Standing
+from game.scenario.layout import Placement, Standing
 from game.scenario.movables import SiteState
 from game.scenario.parts import Piece, Potential
 from game.scenario.platform import INSULATED_BOOM, STEEL_BOOM
@@ -78,10 +78,6 @@ def tip_conductor(scenario: Scenario, state: SiteState, arm: int) -> Conductor:
     if tool and any(piece.terminal == HEAD for piece in scenario.inventory.items[tool].part.pieces):
         return tool, HEAD
     return arm_conductor(scenario, arm)
-
-
-def coupler_name(scenario: Scenario, arm: int) -> str:
-    return f"{scenario.arms[arm].name}-{COUPLER}"
 
 
 def build_solids(scenario: Scenario, state: SiteState, placements: Sequence[Placement]) -> list[Solid]:

@@ -16,7 +16,7 @@ import numpy as np
 from game.arrays import Floats, Ints
 from game.compiled import any_int, compiled, internal
 from game.kinematics.curve_kernel import bounds, derivative, piece_at
-from game.safety.scene_kernel import Posed, Scene, new_posed, pose_at
+from game.safety.scene_kernel import Posed, Scene, new_posed, pose_at, squared_shift
 from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks, excess_of
 
 _DEEPEST = 256
@@ -125,12 +125,7 @@ def _enclose(
             q[joints + joint] = corners[corner, joint]
         pose_at(scene, posed, q)
         for limb in range(first, beyond):
-            of_start, of_end = 0.0, 0.0
-            for axis in range(3):
-                moved = posed.limbs[axis, limb] - limbs[axis, limb]
-                of_start += moved * moved
-                of_end += (moved + posed.limbs[3 + axis, limb] - limbs[3 + axis, limb]) ** 2
-            radii[limb] = max(radii[limb], max(of_start, of_end))
+            radii[limb] = max(radii[limb], squared_shift(posed.limbs, limbs, limb))
     for limb in range(first, beyond):
         # A point's second derivative by two joints is at most its lever about the later one.
         radius, earlier = math.sqrt(radii[limb]), 0.0

@@ -15,7 +15,7 @@ from game.arrays import Floats, Ints
 from game.compiled import compiled, inlined, keep_apart, unsigned, vectorised
 from game.kinematics.curve_kernel import bounds, derivative, is_straight, piece_at
 from game.safety.gap_kernel import FAR
-from game.safety.scene_kernel import Posed, Scene, least_excess, measure, new_posed, pose_at
+from game.safety.scene_kernel import Posed, Scene, least_excess, measure, new_posed, pose_at, squared_shift
 
 TOLERANCE = 1e-4
 """A gap this close to its floor, in metres, counts as having reached it. That keeps the walk finite."""
@@ -154,12 +154,7 @@ def _tighten(
         _place(walker, coefficients, piece, t)
         pose_at(scene, walker.posed, walker.q)
     for limb in range(limbs.shape[1]):
-        of_start, of_end = 0.0, 0.0
-        for axis in range(3):
-            moved = limbs[axis, limb] - before[axis, limb]
-            of_start += moved * moved
-            of_end += (moved + limbs[3 + axis, limb] - before[3 + axis, limb]) ** 2
-        speeds[limb] = (math.sqrt(max(of_start, of_end)) + _ROUNDING) / (end - start)
+        speeds[limb] = (math.sqrt(squared_shift(limbs, before, limb)) + _ROUNDING) / (end - start)
     arm = 0
     for check in range(len(targets)):
         limb, others = targets[check, 0], 0.0

@@ -2,7 +2,6 @@
 
 import gc
 import math
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,9 +19,6 @@ from game.view.screen import Screen
 from game.view.sound import Sound
 from game.view.splash import show_progress
 from game.view.wording import say
-
-SWITCH_INTERVAL = 0.0002
-"""Seconds that a busy frame may keep the network's thread waiting for the interpreter."""
 
 
 class Source(Protocol):
@@ -111,8 +107,6 @@ def network_task(base: ShowBase, cycle: Cycle | None) -> Iterator[list[Exception
             return Task.DS_done
         return Task.DS_cont
 
-    if cycle:
-        sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_INTERVAL))
     base.task_mgr.setupTaskChain("network", numThreads=1, frameSync=False)
     task = base.task_mgr.add(network, "network", taskChain="network")
     try:

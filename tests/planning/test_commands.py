@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from importlib.resources import files
 
 import numpy as np
@@ -10,12 +9,13 @@ import pytest
 import yaml
 
 from tests.sites import REACHING, bar, write_scenario
+from tests.ur.processes import LIVELINE
 
 LEFT, RIGHT = (",".join(map(str, REACHING + turn * np.eye(6)[0])) for turn in (1.3, -1.3))
 
 
 def liveline(*arguments):
-    program = [sys.executable, "-c", "from game.cli import main; main()", *map(str, arguments)]
+    program = [*LIVELINE, *map(str, arguments)]
     return subprocess.run(program, capture_output=True, text=True, encoding="utf-8")
 
 
