@@ -6,7 +6,10 @@ from typing import Annotated
 
 import typer
 
-from game.errors import InputError
+from game.cli.options import numbers
+
+PART = 220
+"""Where closing fingers meet a part, of the 255 at which they meet each other."""
 
 
 def emulate(
@@ -16,6 +19,7 @@ def emulate(
     ] = "127.0.0.1",
     start: Annotated[str | None, typer.Option(metavar="Q", help="Six joint angles in radians, with commas.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Sway gently, so that there is something to watch.")] = False,
+    empty: Annotated[bool, typer.Option("--empty", help="The gripper closes on nothing, and not on a part.")] = False,
 ) -> None:
     """Be a UR controller on the standard ports, until interrupted. Prints `ready` once it listens."""
     from importlib.resources import files
@@ -24,11 +28,9 @@ def emulate(
     from game.ur.emulator.controller import HOME, Controller
     from game.ur.emulator.server import Server
 
-    try:
-        q = HOME if start is None else [float(angle) for angle in start.split(",")]
-    except ValueError:
-        raise InputError(f"--start must be six joint angles in radians with commas between, not '{start}'") from None
+    q = HOME if start is None else numbers(start, "--start", "six joint angles in radians", 6)
     controller = Controller(arm_model(model), q)
+    controller.gripper.obstacle = None if empty else PART
     if demo:
         controller.run(files("game.ur.emulator").joinpath("demo.script").read_text(encoding="ascii"))
     with closing(Server(controller, host)) as server, suppress(KeyboardInterrupt):

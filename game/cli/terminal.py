@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import numpy as np
 
@@ -18,12 +18,14 @@ from game.control.snapshot import Control, Snapshot
 from game.language.phrases import say, translated
 
 _FRAME, _STATUS_EVERY = 0.02, 1.0
+_TYPED_AHEAD = 0.25
+"""Seconds in which the terminal has handed over all that was typed before we began to read."""
 
 
 def operate_in_terminal(work: Work, cycle: Callable[[], None], seconds: float | None, until_job_ends: bool) -> None:
     """Run until `seconds` have passed, the job has ended, or Ctrl+C; then order a stop."""
     end = math.inf if seconds is None else time.monotonic() + seconds
-    printer, questions = _Printer(), _Questions()
+    printer, questions = _Printer(), Questions()
     gc.freeze()  # A full collection would hold the interpreter for longer than the arms' watchdog waits.
     with turning(cycle) as is_turning, suppress(KeyboardInterrupt):
         try:
@@ -57,7 +59,7 @@ def turning(cycle: Callable[[], None]) -> Iterator[Callable[[], bool]]:
     loop.result()
 
 
-class _Questions:
+class Questions:
     """Each question takes one line. Anything but yes, and the end of input, is no.
 
     At a keyboard, a line that was typed before a question was asked does not answer it.
@@ -71,22 +73,27 @@ class _Questions:
     def answers(self, snapshot: Snapshot) -> list[Command]:
         if snapshot.question != self._asked:
             self._asked = snapshot.question
-            while sys.stdin.isatty() and not self._lines.empty():
-                self._lines.get()
             if self._asked:
+                self._listen_afresh()
                 print(f"{translated(self._asked)} [yes/no]", flush=True)
-                if self._reader.ident is None:
-                    self._reader.start()
         if not self._asked or (self._reader.is_alive() and self._lines.empty()):
             return []
         self._asked, line = None, "" if self._lines.empty() else self._lines.get()
         return [Confirm() if line.strip().lower() in ("y", "yes") else Cancel()]
 
+    def _listen_afresh(self) -> None:
+        # Reading begins only with the first question: a program in the background is stopped if it reads a terminal.
+        if is_first := self._reader.ident is None:
+            self._reader.start()
+        with suppress(Empty):
+            while sys.stdin.isatty():
+                self._lines.get(timeout=_TYPED_AHEAD * is_first)
+
     def _read(self) -> None:
         # Unbuffered, since a thread that waits inside sys.stdin holds a lock that Python needs in order to exit.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
             for line in typed:
-                self._lines.put(line.decode(errors="replace"))
+                self._lines.put(line.decode("utf-8-sig", errors="replace"))
 
 
 class _Printer:

@@ -47,7 +47,11 @@ def with_fingers_open(driver: Driver, stages: list[Stage]) -> list[Stage]:
     return stages
 
 
-def admitted_retreat(driver: Driver) -> Stage:
+def admitted_retreat(driver: Driver) -> list[Stage]:
+    """Return a retreat, which is always planned and proved as if nothing were permitted.
+
+    Where it is also clear under the permit that the tool has, it keeps that until it is out, as any way out does.
+    """
     for index in range(len(driver.site.arms)):
         driver.require_grip_known(index)
     site = with_holds(driver.site, driver.site.state)
@@ -57,7 +61,12 @@ def admitted_retreat(driver: Driver) -> Stage:
         for index, arm in enumerate(site.arms)
     ]
     motion = plan_retreat(site, driver.q, np.repeat(movable, 6).astype(float))
-    return Stage(site, gate.retreat_for_real_arms(site, motion, driver.real.limits) if driver.real else motion)
+    if driver.real:
+        motion = gate.retreat_for_real_arms(site, motion, driver.real.limits)
+    if site is driver.site or not holds_in(driver.site, driver, motion):
+        return [Stage(site, motion)]
+    out = standing(motion.end)
+    return [Stage(driver.site, motion), *([Stage(site, out)] if is_clear(site, out) else [])]
 
 
 def holds_in(site: Worksite, driver: Driver, motion: Trajectory) -> bool:

@@ -42,6 +42,16 @@ class Reading:
         return np.concatenate([arm.q for arm in self.arms])
 
 
+@dataclass(frozen=True)
+class Grip:
+    """What a gripper says of fingers that have come to rest."""
+
+    opening: float
+    """Where they were told to go, from 0 (closed) to 1 (open)."""
+    holding: bool
+    """They met something on the way, and still feel it."""
+
+
 class Arms(Protocol):
     @property
     def simulated(self) -> bool:
@@ -100,4 +110,5 @@ class RealArms(Arms, Protocol):
     def release_brakes(self, arm: str) -> Future[Any]: ...
     def release_protective_stop(self, arm: str) -> Future[Any]: ...
     def grip(self, arm: str, opening: float) -> Future[Any]: ...
+    def grip_of(self, arm: str) -> Grip | None: ...
     def set_tool(self, arm: str, flange_T_tip: Floats, mass: float, centre_of_mass: Floats) -> None: ...

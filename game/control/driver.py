@@ -11,6 +11,7 @@ import numpy as np
 
 from game.arrays import Floats
 from game.control.arms import Arms, RealArms
+from game.control.fingers import Fingers
 from game.control.forces import strain, with_forces
 from game.control.pace import PAST
 from game.control.site_change import safer_in
@@ -22,6 +23,7 @@ from game.safety.limits import load_of
 from game.safety.worksite import Worksite
 
 _START_TOLERANCE = 1e-3
+_GRIP_IN_DOUBT = "a gripper and the twin disagree about what it holds"
 
 
 class Outcome(Enum):
@@ -43,20 +45,20 @@ class Driver:
         """The one that is running."""
         self.steered = False
         """It was begun at once, and is being spliced."""
-        self.unconfirmed: str | None = None
-        """What the operator has to confirm before the next stage may begin."""
         self.problem: str | None = None
         """Why the last stages were interrupted, if nobody asked for that."""
         self.unfinished: list[Stage] = []
         """The stages that the last interruption cut short or left out, until anything else is run."""
-        self.openings = [float(site.state.held_by(arm) is None) for arm in range(len(site.arms))]
+        self.fingers = Fingers(self.real, site)
         self.waiting: deque[Stage] = deque()
         self.pushes: dict[int, Floats] = {}
         """What simulated arms are to report of the things that they have run into."""
         self._on_site_change = on_site_change
         self._confirmed: Worksite | None = None
+        self._safer: str | None = None
+        self._doubt: tuple[int, str | None] | None = None
         self._gripping: Future[Any] | None = None
-        self._interrupted = self._outdated = self._site_unseen = False
+        self._interrupted = self._outdated = self._site_unseen = self._gripped = False
         self._tell_tools()
 
     @property
@@ -66,6 +68,15 @@ class Driver:
     @property
     def stopping(self) -> bool:
         return self.busy and self._interrupted
+
+    @property
+    def unconfirmed(self) -> str | None:
+        """What the operator has to confirm before the arms may go on."""
+        return self.fingers.claim(*self._doubt) if self._doubt else self._safer
+
+    @property
+    def openings(self) -> list[float]:
+        return self.fingers.openings
 
     @property
     def setpoint(self) -> Floats:
@@ -100,23 +111,23 @@ class Driver:
             raise PlanningError(f"the {self.site.arms[arm].name} arm is not connected")
 
     def part_at_fingers(self, arm: int) -> str | None:
-        """Name the part that a real arm is permitted to touch: only that can be between its empty fingers."""
-        return next((permit.part for permit in self.site.permits if permit.arm == arm and self.real), None)
+        return self.fingers.part_between(self.site, arm)
 
     def require_grip_known(self, arm: int) -> None:
-        """Refuse to move a real arm that may carry what the twin leaves behind, or leave what the twin carries."""
-        name, thing = self.site.arms[arm].name, self.site.state.held_by(arm)
-        if self.real and thing and self.openings[arm] > 0:
-            raise PlanningError(f"the {name} arm's fingers have let go of {thing}; finish the step, or close them")
-        if not thing and self.openings[arm] < 1 and (part := self.part_at_fingers(arm)):
-            raise PlanningError(f"the {name} arm's fingers may be closed on {part}; finish the step, or open them")
+        self.fingers.require_known(self.site, arm)
+        if self._doubt:
+            raise PlanningError(_GRIP_IN_DOUBT)
 
     def require_as_planned(self, site: Worksite, motion: Trajectory) -> None:
         if self.busy or site is not self.site or np.abs(motion.start - self.q).max() > _START_TOLERANCE:
             raise PlanningError("the arms or the site have changed since that was planned")
 
     def confirm(self) -> None:
-        self._confirmed, self.unconfirmed = self.waiting[0].site, None
+        if self._doubt:
+            self.fingers.vouch_for(*self._doubt)
+            self._doubt = None
+        else:
+            self._confirmed, self._safer = self.waiting[0].site, None
 
     def adopt(self, site: Worksite) -> None:
         if site is not self.site:
@@ -149,6 +160,8 @@ class Driver:
 
     def step(self) -> Outcome | None:
         """Act on the last reading. Returns an outcome once, when the arms have come to rest."""
+        if self.real:
+            self._check_grips()
         if not self.busy:
             return None
         if not (self.reading.in_control or self._interrupted):
@@ -163,22 +176,40 @@ class Driver:
         except LivelineError as error:
             self._interrupted, self.problem = True, str(error)
         self.unfinished = [] if self._outdated else [*([self.stage] if self.stage else []), *self.waiting]
-        self.stage, self.unconfirmed, self._gripping, self.steered = None, None, None, False
+        self.stage, self._safer, self._gripping, self.steered = None, None, None, False
         self.waiting.clear()
         return Outcome.INTERRUPTED if self._interrupted else Outcome.FINISHED
+
+    def _check_grips(self) -> None:
+        """Hold what the grippers feel against the site that the arms are in, or are about to go on in."""
+        # Asked before the grippers are read, so that their word is no older than the end of the order.
+        self._gripped = self._gripping is None or self._gripping.done()
+        self.fingers.read()
+        moving = self.reading.progress is not None
+        if not self.reading.in_control:
+            self._doubt = None
+        elif self.waiting and self._gripped and not moving:
+            self._doubt = self.fingers.doubted(self.waiting[0].site, mid_step=any(each.grip for each in self.waiting))
+        else:
+            self._doubt = self.fingers.doubted(self.site, mid_step=True)
+        if self._doubt and moving and not self._interrupted:
+            self.stop()
+            self.problem = _GRIP_IN_DOUBT
 
     def _go_on(self) -> bool:
         """Start the next stage that takes time, unless something has to be waited for. True if none is left."""
         if self._gripping:
-            if not self._gripping.done():
+            if not self._gripped:
                 return False
             self._gripping.result()
+        if self._doubt:
+            return False
         self.stage, self._gripping, self.steered = None, None, False
         while self.waiting:
             stage = self.waiting[0]
             if self.real and stage.site not in (self.site, self._confirmed):
-                self.unconfirmed = self.unconfirmed or safer_in(self.site, stage.site)
-                if self.unconfirmed:
+                self._safer = self._safer or safer_in(self.site, stage.site)
+                if self._safer:
                     return False
             self.adopt(stage.site)
             # The first frame in a new site is slow, and real arms that move stop for a slow frame.
@@ -198,9 +229,7 @@ class Driver:
         self.reading = replace(self.reading, progress=0.0, arrived=False)
 
     def grip(self, arm: int, opening: float) -> Future[Any] | None:
-        future = self.real.grip(self.site.arms[arm].name, opening) if self.real else None
-        self.openings[arm] = opening
-        return future
+        return self.fingers.move(arm, opening)
 
     def _tell_tools(self) -> None:
         for index, arm in enumerate(self.site.arms):

@@ -108,7 +108,7 @@ class Mover:
 
     def retreat(self) -> None:
         self._take_from_hands()
-        self.driver.run([admitted_retreat(self.driver)])
+        self.driver.run(admitted_retreat(self.driver))
         self.retreating = True
 
     def _take_from_hands(self) -> None:

@@ -9,7 +9,8 @@ from game.arrays import Floats
 from game.errors import InputError
 from game.ur import primary, setpoints, urscript
 from game.ur.arm import ConnectedArm
-from game.ur.network import Channel, Exchange, cause, within
+from game.ur.dashboard import ask_dashboard
+from game.ur.network import Channel, Exchange, cause, wait, within
 from game.ur.protocol import (
     ProtocolError,
     RefusedError,
@@ -20,7 +21,6 @@ from game.ur.protocol import (
     may_move,
     mode_name,
 )
-from game.ur.services import ask_dashboard
 
 NEEDED_FIELDS = ("actual_qd", "actual_TCP_force", "runtime_state", "speed_scaling", "target_speed_fraction")
 ANSWER_WAIT = 5.0
@@ -145,9 +145,7 @@ class Follower:
         for kind, payload in primary.FRAMING.take(self._messages):
             if kind == primary.MESSAGE and (error := primary.read_script_error(payload)):
                 raise RefusedError(f"{self.arm} reports a script error: {error}")
-        again = self.arm.clock() + MESSAGE_PERIOD
-        while self.arm.clock() < again:
-            yield
+        yield from wait(MESSAGE_PERIOD, self.arm.clock)
 
     def straying(self, stretch: Floats) -> float:
         """Return how far the tool is, in metres, from the nearest of the joint positions in `stretch`."""

@@ -9,30 +9,30 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from game.arrays import finite
-from game.control.arms import ArmState, Reading
+from game.control.arms import ArmState, Grip, Reading
 from game.errors import InputError, unknown_name
 from game.kinematics.arm import ArmModel
 from game.kinematics.trajectory import Trajectory
 from game.ur import setpoints
 from game.ur.admission import check_arms, check_motion, check_starts_at_rest
 from game.ur.arm import ConnectedArm, Tool
+from game.ur.dashboard import ask_dashboard
 from game.ur.endpoint import Endpoint
+from game.ur.gripper import Gripper
 from game.ur.limits import Limits
-from game.ur.network import Clock, Exchange, Network, Result, TcpNetwork, cause, within
+from game.ur.network import Clock, Network, TcpNetwork, cause, within
 from game.ur.pilot import Pilot, Status
 from game.ur.protocol import ProtocolError, RefusedError, RobotMode, SafetyMode, mode_name
-from game.ur.services import Grip, ask_dashboard, move_gripper
+from game.ur.requests import Requests
 from game.ur.stream import Sample
 
 HISTORY = 512
 """Cycles that `read` can look back: a second at 500 Hz."""
-REQUEST_WAIT = 15.0
 SWITCH_INTERVAL = 0.0001
 """Seconds that busy Python code may keep the loop waiting for the interpreter. The default is over two cycles."""
 
@@ -77,7 +77,8 @@ class Link:
         self._lock = threading.RLock()  # A future's callback runs in the loop, and may give an order.
         self._history: deque[_Moment] = deque(maxlen=HISTORY)
         self._last_order = _Moment(-math.inf, {}, Status())
-        self._requests: list[Exchange[None]] = []
+        self._requests = Requests(clock)
+        self._grippers = {arm.endpoint.name: Gripper(arm) for arm in self._arms.values() if commanding}
         self._heartbeat = self._next_cycle = -math.inf
 
     @property
@@ -120,8 +121,9 @@ class Link:
         while self._pilot.active:
             self.cycle()
         with self._lock:
-            for request in self._requests:
-                request.close()
+            self._requests.close()
+            for gripper in self._grippers.values():
+                gripper.close()
             for arm in self._arms.values():
                 arm.stream.close()
 
@@ -191,9 +193,12 @@ class Link:
             raise InputError(f"a gripper's opening is between 0 and 1, not {opening}")
         with self._lock:
             self._pilot.require_control()
-        return self._request(
-            f"the gripper of {connected}", move_gripper(connected, opening, self._pilot.require_control)
-        )
+            order = self._grippers[arm].move(opening, self._pilot.require_control)
+            return self._requests.begin(f"the gripper of {connected}", order)
+
+    def grip_of(self, arm: str) -> Grip | None:
+        """Return what an arm's gripper said last, if it has one that answers and whose fingers are at rest."""
+        return self._grippers[arm].grip if arm in self._grippers else None
 
     def set_tool(self, arm: str, flange_T_tip: ArrayLike, mass: float, centre_of_mass: ArrayLike) -> None:
         """Tell the controller its tool offset and payload: at once if engaged, and at every engagement."""
@@ -214,7 +219,9 @@ class Link:
             samples = {place: arm.stream.sample for place, arm in self._arms.items() if arm.stream.sample}
             if len(samples) == len(self._arms):
                 self._history.append(_Moment(now, samples, self._pilot.status))
-            self._requests = [request for request in self._requests if next(request, False) is None]
+            self._requests.poll()
+            for gripper in self._grippers.values():
+                gripper.poll()
 
     @contextmanager
     def _order(self) -> Iterator[None]:
@@ -266,25 +273,8 @@ class Link:
 
     def _ask(self, arm: str, request: str, accepted: str) -> Future[str]:
         connected = self._commanded(arm)
-        return self._request(f"the dashboard of {connected}", ask_dashboard(connected, request, accepted))
-
-    def _request(self, whom: str, exchange: Exchange[Result]) -> Future[Result]:
-        future: Future[Result] = Future()
-        future.set_running_or_notify_cancel()
         with self._lock:
-            self._requests.append(_settle(future, whom, within(REQUEST_WAIT, self._clock, exchange)))
-        return future
-
-
-def _settle(future: Future[Any], whom: str, exchange: Exchange[Any]) -> Exchange[None]:
-    try:
-        future.set_result((yield from exchange))
-    except RefusedError as error:
-        future.set_exception(error)
-    except (OSError, ProtocolError) as error:
-        future.set_exception(RefusedError(f"{whom} failed: {cause(error)}"))
-    except GeneratorExit:
-        future.set_exception(RefusedError(f"the link closed before {whom} had finished"))
+            return self._requests.begin(f"the dashboard of {connected}", ask_dashboard(connected, request, accepted))
 
 
 def _standing(endpoint: Endpoint) -> ArmState:

@@ -1,9 +1,11 @@
 """Connections that never block, and exchanges over them that take a turn in each cycle of the link."""
 
+import ctypes
 import errno
 import os
 import select
 import socket
+import sys
 import time
 from collections.abc import Callable, Generator
 from typing import Protocol, TypeVar
@@ -74,7 +76,7 @@ class TcpChannel:
             # Windows reports a refused connection as an exceptional condition, other systems as writable.
             self._connected = any(select.select([], [self.socket], [self.socket], 0))
             if self._connected and (code := self.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)):
-                raise OSError(code, os.strerror(code))
+                raise _socket_error(code)
         if self._connected and self._unsent:
             try:
                 del self._unsent[: self.socket.send(self._unsent)]
@@ -93,7 +95,7 @@ class TcpNetwork:
         code = channel.socket.connect_ex((self._addresses[host], port))
         if code not in (0, errno.EINPROGRESS, errno.EWOULDBLOCK):
             channel.close()
-            raise OSError(code, os.strerror(code))
+            raise _socket_error(code)
         return channel
 
     def pause(self, seconds: float) -> None:
@@ -124,6 +126,29 @@ def within(seconds: float, clock: Clock, exchange: Exchange[Result]) -> Exchange
         return result
     finally:
         exchange.close()
+
+
+def wait(seconds: float, clock: Clock) -> Exchange[None]:
+    until = clock() + seconds
+    while clock() < until:
+        yield
+
+
+def ask_in_text(channel: Channel, request: str = "", ending: bytes = b"\n") -> Exchange[str]:
+    """Send a line and return the reply. With no request, return the other end's greeting."""
+    if request:
+        channel.send(request.encode() + b"\n")
+    reply = b""
+    while not reply.endswith(ending):
+        yield
+        reply += channel.receive()
+    return reply.decode(errors="replace").strip()
+
+
+def _socket_error(code: int) -> OSError:
+    if sys.platform == "win32":  # The C library there has no words for a socket's errors.
+        return ctypes.WinError(code)
+    return OSError(code, os.strerror(code))
 
 
 def cause(error: Exception) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from game.ur.endpoint import Endpoint
-from game.ur.network import Channel, Clock, Exchange, Network, cause, within
+from game.ur.network import Channel, Clock, Exchange, Network, cause, wait, within
 from game.ur.protocol import ProtocolError, Version, controller_period, is_at_least, unpack
 from game.ur.rtde import FRAMING, IN_USE, NOT_FOUND, Packet, Recipe, join_names, split_names
 
@@ -117,9 +117,7 @@ class Stream:
                 self.problem = cause(error)
             finally:
                 self._channel = self._inputs = None
-            retry = self._clock() + RETRY_WAIT
-            while self._clock() < retry:
-                yield
+            yield from wait(RETRY_WAIT, self._clock)
 
     def _packets(self, channel: Channel) -> Iterator[tuple[int, bytes]]:
         self._buffer += channel.receive()

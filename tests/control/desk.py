@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.cli.emulate import PART
 from game.control import commands as ask
 from game.control.core import Core
 from game.control.snapshot import Control, Tick
@@ -66,6 +67,7 @@ class Operator(Desk):
     def __init__(self, site, commanding=True, frame=0.04, start=None, **options):
         start = site.start if start is None else start
         self.rig = Rig([mount.model.name for mount in site.arms], start, commanding=commanding).opened()
+        self.parts_as_in_the_twin = True
         super().__init__(site, frame, self.rig.link, **options)
 
     @property
@@ -73,6 +75,11 @@ class Operator(Desk):
         return self.rig.now
 
     def wait(self, seconds):
+        if self.parts_as_in_the_twin:
+            site = self.core.snapshot.site
+            for arm, controller in enumerate(self.rig.controllers):
+                at_a_part = site.state.held_by(arm) or any(permit.arm == arm for permit in site.permits)
+                controller.gripper.obstacle = PART if at_a_part else None
         self.rig.run(seconds, core=False)
 
     def in_control(self):

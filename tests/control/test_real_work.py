@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from game.cli.emulate import PART
 from game.control import commands as ask
 from game.control.site_change import safer_in
 from game.planning.steps import plan_step
@@ -47,14 +48,14 @@ def test_an_arm_that_was_stopped_while_its_fingers_moved_stays_until_that_is_set
     operator.send(ask.RunJob())
     operator.until(lambda snapshot: snapshot.job.done == opening and 50 < fingers(operator) < 200)
     stop_and_engage(operator)
-    assert fingers(operator) == 255 * (1 - opening)
+    assert fingers(operator) == PART * (1 - opening)
     assert isinstance(operator.core.snapshot.site.state.places["unit"], Held) == bool(opening)
     assert operator.stays(BACK) and "fingers" in operator.said
     operator.next_frame(ask.Retreat())
     assert operator.stays() and "fingers" in operator.said
     operator.send(ask.SetGripper(0, 1 - opening))
     operator.run(1.5)
-    assert fingers(operator) == 255 * opening
+    assert fingers(operator) == PART * opening
     assert not operator.stays(ask.Jog(0, ask.JogFrame.WORLD, (0, 0, 1, 0, 0, 0)) if opening else BACK)
 
 
@@ -183,6 +184,15 @@ def test_a_job_does_not_draw_back_with_fingers_that_were_closed_again():
     stop_and_engage(operator)
     operator.send(ask.SetGripper(0, 0.0))
     operator.run(2)
-    assert fingers(operator) == 255
+    assert fingers(operator) == PART
     operator.send(ask.RunJob())
     assert operator.until(lambda snapshot: snapshot.question, 10) and fingers(operator) == 0
+
+
+def test_a_retreat_from_under_a_permit_is_no_hazard_and_ends_the_permit():
+    operator, way_in, _ = before_the_work(2)
+    slide_along(operator, 0, way_in)
+    assert operator.core.snapshot.site.permits and operator.core.snapshot.task.ready
+    operator.send(ask.Retreat())
+    end = operator.settle()
+    assert not (operator.unpermitted or end.site.permits or end.hazards), operator.core.snapshot.messages

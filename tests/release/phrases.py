@@ -16,21 +16,8 @@ SPEAKING = (
     "safety/*.py",
     "kinematics/cartesian.py",
     "recording/recorder.py",
-    *(
-        f"ur/{name}.py"
-        for name in [
-            "admission",
-            "arm",
-            "endpoint",
-            "follower",
-            "link",
-            "network",
-            "pilot",
-            "services",
-            "setpoints",
-            "stream",
-        ]
-    ),
+    *(f"ur/{name}.py" for name in ("admission", "arm", "dashboard", "endpoint", "follower", "gripper", "link")),
+    *(f"ur/{name}.py" for name in ("network", "pilot", "requests", "setpoints", "stream")),
 )
 """Modules whose messages are shown in the window."""
 NOT_SHOWN = {
@@ -41,7 +28,7 @@ NOT_SHOWN = {
     "safety/worksite.py": [""],
     "ur/follower.py": ["sec liveline_tool", "is in remote control"],
     "ur/link.py": ["ower", "rake releas", "rotective stop", "gripper's opening", "a tool", "a centre", "connected arm"],
-    "ur/services.py": ["ACT ", "POS ", "GET ", "SET "],
+    "ur/gripper.py": ["ACT ", "POS ", "GET ", "SET "],
 }
 """What only a programmer, a scenario's author or a controller gets to read."""
 

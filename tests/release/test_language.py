@@ -20,8 +20,8 @@ from game.scenario.files import shipped
 from game.scenario.loading import load_scenario
 from game.ur.protocol import RobotMode, SafetyMode
 from game.view.actions import Page, View
-from game.view.canvas import width_of, wrapped
 from game.view.fonts import SIMPLIFIED, WIDE, Font, chinese_file, latin_file
+from game.view.lettering import width_of, wrapped
 from game.view.replay.requests import Topic
 from game.view.wording import spoken
 from tests.release.phrases import untranslated
@@ -144,8 +144,8 @@ def test_the_language_follows_the_system(monkeypatch, variables, locale, expecte
 
 def test_english_reads_neither_the_catalogue_nor_the_chinese_font():
     code = (
-        "from game.view import canvas, fonts, wording; from game.language.catalogue import catalogue_of\n"
-        "canvas.width_of(wording.say('Next: {step}', step=wording.sentence('left')) + '°▶')\n"
+        "from game.view import fonts, lettering, wording; from game.language.catalogue import catalogue_of\n"
+        "lettering.width_of(wording.say('Next: {step}', step=wording.sentence('left')) + '°▶')\n"
         "assert catalogue_of.cache_info().misses == fonts._chinese.cache_info().misses == 0"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -140,6 +140,7 @@ def test_the_arm_brakes_and_stays_when_our_process_is_killed_or_frozen(model, fa
         (["--host", ""], "cannot listen on ''"),
         (["--host", "a" * 300], "not a host name"),
         (["--start", "1,2,x"], "--start must be six joint angles"),
+        (["--start", "1,2,3"], "6 numbers, not 3"),
         (["--start", "0,0,0,0,0,7"], "within the joint limits"),
         ([], "port 30004: address already in use"),
     ],

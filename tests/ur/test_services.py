@@ -36,7 +36,7 @@ def test_the_gripper_reports_what_it_met_and_keeps_its_grip_through_a_dropout():
     assert (grip.opening, grip.holding) == (0.6, False)
     gripper.obstacle = 204
     grip = rig.result(rig.link.grip("left", 0.0))
-    assert (grip.opening, grip.holding) == (pytest.approx(0.2), True)
+    assert (grip.opening, grip.holding) == (0.0, True)
     unanswered = rig.link.grip("left", 1.0)
     rig.cables[0].cut = True
     with pytest.raises(RefusedError, match=r"the gripper of arm 'left' at left failed"):
