@@ -33,7 +33,7 @@ MESSAGE_PERIOD = 0.008
 class Follower:
     def __init__(self, arm: ConnectedArm) -> None:
         self.arm = arm
-        self.answered = self._interrupted = False
+        self.answered = self._interrupted = self._loading = False
         self._token = secrets.choice(setpoints.TOKENS)
         self._tool = arm.tool
         self._messages = bytearray()
@@ -66,7 +66,8 @@ class Follower:
             return f"is not connected: {stream.problem}"
         sample = self.arm.sample
         fields = sample.fields
-        if not self.arm.is_fresh(now):
+        # A controller may fall silent while it compiles our program. Nothing moves until that answers promptly.
+        if not (self._loading or self.arm.is_fresh(now)):
             return f"has sent no fresh state for {(now - sample.measured) * 1000:.0f} ms"
         if not may_move(RobotMode.RUNNING, sample.safety_mode):
             return f"is stopped by its controller: {mode_name(SafetyMode, sample.safety_mode)}"
@@ -131,8 +132,10 @@ class Follower:
             except OSError:
                 pass  # The dashboard only gives the better message. What counts is whether the program answers.
         channel.send(setpoints.follower_program(self._token, arm.stream.version, arm.limits, self._tool).encode())
+        self._loading = True
         while not self._echoes_promptly():
             yield from self._read_messages(channel)
+        self._loading = False
 
     def _echoes_promptly(self) -> bool:
         echo = self.arm.stream.output_register(setpoints.SEQUENCE_ECHO)

@@ -23,7 +23,7 @@ def answer_to(questions, text):
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_at_a_keyboard_no_line_answers_a_question_before_it_is_asked(monkeypatch):
     keys, terminal = os.openpty()
-    with open(terminal) as stdin, open(keys, "wb", buffering=0) as keyboard:
+    with os.fdopen(terminal) as stdin, os.fdopen(keys, "wb", buffering=0) as keyboard:
         monkeypatch.setattr(sys, "stdin", stdin)
         questions = Questions()
         for text, typed, expected in [("First?", b"no", Cancel), ("Next?", b"", Cancel), ("Last?", b"Yes", Confirm)]:

@@ -207,3 +207,23 @@ def test_a_clock_as_coarse_as_that_of_older_pythons_on_windows_may_only_mirror(m
     Link(endpoints).close()
     with pytest.raises(game.InputError, match="too coarse"):
         Link(endpoints, commanding=True)
+
+
+@SERIES
+@pytest.mark.parametrize("seconds, engages", [(0.15, True), (2.0, False)])
+def test_a_controller_that_is_slow_to_compile_our_program_is_waited_for_briefly(models, seconds, engages):
+    rig = Rig(models).opened()
+    slow, cable = rig.controllers[0], rig.cables[0]
+    run, advance_to = slow.run, slow.advance_to
+
+    def compile_slowly(text):
+        cable.to_arm.stalled_until = rig.now + seconds + 0.004
+        slow.advance_to = lambda now, done=rig.now + seconds: now >= done and advance_to(now)
+        run(text)
+
+    slow.run = compile_slowly
+    reading = rig.engage()
+    assert reading.in_control == engages and ("no fresh state" in reading.stop_reason) != engages
+    assert np.abs(rig.trace()[1] - rig.start).max() < 1e-6
+    rig.run(0.5)
+    assert rig.read().in_control == engages

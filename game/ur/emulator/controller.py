@@ -66,7 +66,7 @@ class Controller:
         """Who writes each RTDE input. A test can enter a fieldbus."""
         self.log: deque[str] = deque(maxlen=200)
         self._program: Program | None = None
-        self._paused = False
+        self._paused = self._just_compiled = False
         self._watchdogs: dict[str, _Watchdog] = {}
         self._coming_mode: tuple[float, RobotMode] | None = None
         self._due: float | None = None
@@ -94,8 +94,10 @@ class Controller:
         """Run the cycles that are due by `now`, and return when the next one is."""
         if self._due is None:
             self._due = now
-        if (lost := now - self._due) > LONGEST_CATCH_UP:
+        # A new program does not run through the cycles that compiling it took: it would starve on the inputs of one.
+        if (lost := now - self._due) > (self.period if self._just_compiled else LONGEST_CATCH_UP):
             self._due, self.timestamp = now, self.timestamp + lost
+        self._just_compiled = False
         while self._due <= now + 1e-9:
             self._due += self.period
             self.step()
@@ -132,7 +134,7 @@ class Controller:
             self._complain(error)
             return
         if not secondary:
-            self._program = program
+            self._program, self._just_compiled = program, True
         elif self._run_cycle(program):
             self._complain(ScriptError("a secondary program must not take physical time"))
 
