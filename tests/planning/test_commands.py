@@ -1,7 +1,6 @@
 """`liveline plan` and `liveline place`, as a user types them."""
 
 import json
-import subprocess
 from importlib.resources import files
 
 import numpy as np
@@ -9,14 +8,9 @@ import pytest
 import yaml
 
 from tests.sites import REACHING, bar, write_scenario
-from tests.ur.processes import LIVELINE
+from tests.ur.processes import liveline
 
 LEFT, RIGHT = (",".join(map(str, REACHING + turn * np.eye(6)[0])) for turn in (1.3, -1.3))
-
-
-def liveline(*arguments):
-    program = [*LIVELINE, *map(str, arguments)]
-    return subprocess.run(program, capture_output=True, text=True, encoding="utf-8")
 
 
 @pytest.fixture

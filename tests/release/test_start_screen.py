@@ -1,14 +1,13 @@
 """From the start screen to each use and back, by keys and mouse."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.conftest import missing
 from tests.release.test_language import english_in
+from tests.ur.processes import emulator
 from tests.view.user import User
 
 KEY_CAPS = {"Liveline", "EN", "English", "Enter"}
@@ -80,18 +79,13 @@ def test_it_leads_to_operating_replay_training_and_results_and_back(user, tmp_pa
 
 @pytest.mark.xdist_group("real_time")
 def test_real_arms_are_mirrored_unless_commanding_is_chosen_each_time(user):
-    command = [sys.executable, "-m", "game.cli", "emulate", "--host", "127.0.17.13"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as emulator:
-        try:
-            assert b"ready" in emulator.stdout.readline()
-            user.click("The controls")
-            user.click("Real")
-            type_into(user, "Address, right arm", "127.0.17.13")
-            for chosen, control in (("Allow commanding", "READY"), ("Real", "MIRRORING")):
-                user.click(chosen)
-                go(user, "Screen")
-                assert user.ask("snapshot.control.name") == control
-                user.press("F10")
-                go(user, "StartScreen")
-        finally:
-            emulator.kill()
+    with emulator("ur5") as host:
+        user.click("The controls")
+        user.click("Real")
+        type_into(user, "Address, right arm", host)
+        for chosen, control in (("Allow commanding", "READY"), ("Real", "MIRRORING")):
+            user.click(chosen)
+            go(user, "Screen")
+            assert user.ask("snapshot.control.name") == control
+            user.press("F10")
+            go(user, "StartScreen")

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from typer.testing import CliRunner
 
-from game.cli import app
 from game.planning.steps import plan_job
 from game.safety.worksite import Worksite
 from game.scenario.json_schema import json_schema
@@ -16,6 +14,7 @@ from game.scenario.loading import load_scenario
 from game.survey.alignment import reach_of
 from game.survey.sightings import parse_sighting
 from game.survey.tracking import Tracker
+from tests.recording.runs import liveline
 from tests.survey.scans import EYE, scan, true_errors
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -23,12 +22,6 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.M | re.S)
-
-
-def liveline(*arguments):
-    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 def test_the_guide_leads_from_dimensions_to_a_proved_plan(tmp_path, monkeypatch):
@@ -46,7 +39,9 @@ def test_the_guide_leads_from_dimensions_to_a_proved_plan(tmp_path, monkeypatch)
             if "scan.ply" in text:
                 made = scan(0, scenario="pole-17.yaml", bushes=0)
                 trimesh.PointCloud(made.cloud - EYE).export("scan.ply")
-            said += [liveline(*shlex.split(line)[1:]) for line in text.splitlines()]
+            results = [liveline(*shlex.split(line)[1:]) for line in text.splitlines()]
+            assert not any(result.status for result in results), results
+            said += [result.out for result in results]
     assert "Proved clear under cn-10kv" in said[-2]
     aligned = load_scenario("aligned.yaml")
     assert max(true_errors(made.truth, aligned, reach_of(made.truth))) < aligned.spec.margin.alignment < 0.03

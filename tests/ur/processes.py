@@ -1,5 +1,6 @@
-"""Emulators in other processes, each on a loopback address of its own."""
+"""Liveline in other processes: any command, and emulators, each on a loopback address of its own."""
 
+import os
 import secrets
 import subprocess
 import sys
@@ -8,7 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIVELINE = [sys.executable, "-c", "from game.cli import main; main()"]
+LIVELINE = [sys.executable, "-m", "game.cli"]
+
+
+def liveline(*arguments, folder=None, display=None, answers="", **variables):
+    """Run a command to its end. It has no display unless it is given one."""
+    environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    environment |= {"PYTHONIOENCODING": "utf-8", **variables} | ({"DISPLAY": display} if display else {})
+    streams = {"input": answers, "capture_output": True, "encoding": "utf-8", "errors": "replace"}
+    return subprocess.run([*LIVELINE, *map(str, arguments)], cwd=folder, env=environment, timeout=240, **streams)
 
 
 def loopback():

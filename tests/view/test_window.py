@@ -1,9 +1,7 @@
 """The real program in a real window, driven by key and mouse events."""
 
 import math
-import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import pytest
 import yaml
 
 from tests.conftest import missing
+from tests.ur.processes import liveline
 from tests.view.films import write_film
 from tests.view.user import User
 
@@ -323,13 +322,6 @@ def test_real_arms_show_their_state_and_move_only_once_control_is_taken(start):
         user.wait("snapshot.q[5] > 0.05")
         user.press("space")
         user.wait_to_read("MIRRORING")
-
-
-def liveline(*arguments, folder, display=None):
-    environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    command = [sys.executable, "-c", "import game.cli; game.cli.main()", *map(str, arguments)]
-    environment |= {"DISPLAY": display} if display else {}
-    return subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=240)
 
 
 def test_the_window_closes_cleanly_after_its_seconds(display, tmp_path):
