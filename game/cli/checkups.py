@@ -22,13 +22,13 @@ from game.safety.worksite import Worksite
 from game.scenario.scenario import Scenario
 from game.ur.endpoint import Endpoint
 from game.ur.limits import Limits
-from game.ur.link import Link
+from game.ur.link import COARSEST_CLOCK, Link
+from game.ur.protocol import NoAnswerError
 from game.view.engine import NoDisplayError, is_software, running_engine
 from game.view.fonts import Font, runs
 from game.view.pages import is_normal
 from game.view.wording import sentence, spoken
 
-COARSEST_CLOCK = 0.001
 SAMPLE = "Aé°带电作业"
 
 
@@ -51,7 +51,7 @@ class Finding:
 
 
 def findings(scenario: Scenario, hosts: Mapping[str, str], needs_headset: bool) -> Iterator[Finding]:
-    yield _program()
+    yield _program(needs_fine_clock=needs_headset or bool(hosts))
     yield _writable(Path.cwd(), say("Recordings"), say("Start Liveline from a folder that you may write to."))
     remedy = say("Make it writable, or every start compiles afresh or fails.")
     yield _writable(user_cache_path("liveline"), say("Cache"), remedy)
@@ -70,12 +70,12 @@ def findings(scenario: Scenario, hosts: Mapping[str, str], needs_headset: bool) 
         yield _commanding(scenario)
 
 
-def _program() -> Finding:
+def _program(needs_fine_clock: bool) -> Finding:
     text = f"{version('liveline')}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     if (tick := time.get_clock_info("monotonic").resolution) <= COARSEST_CLOCK:
         return Finding(Grade.OK, "Liveline", text)
     remedy = say("Its clock ticks only every {tick:.0f} ms, too seldom for arms. Use Python 3.13.", tick=tick * 1000)
-    return Finding(Grade.FAILED, "Liveline", text, remedy)
+    return Finding(Grade.FAILED if needs_fine_clock else Grade.WARNING, "Liveline", text, remedy)
 
 
 def _writable(folder: Path, subject: str, remedy: str) -> Finding:
@@ -140,11 +140,11 @@ def _arm(scenario: Scenario, name: str, host: str) -> Finding:
             link.open()
             link.cycle()
             (state,), rate, warnings = link.read(time.monotonic()).arms, 1 / link.period, link.warnings
+    except NoAnswerError as error:
+        remedy = say("Check the address and the cable. On the pendant, enable the RTDE and primary client services.")
+        return Finding(Grade.FAILED, subject, sentence(str(error)), remedy)
     except LivelineError as error:
-        remedy = say(
-            "Check the address, the cable and the scenario's model. On the pendant, enable the RTDE and primary "
-            "client services."
-        )
+        remedy = say("Name the scenario that has this arm's model, and see that no two addresses are swapped.")
         return Finding(Grade.FAILED, subject, sentence(str(error)), remedy)
     text = say(
         "A {model} at {host}, {rate:.0f} Hz; {robot}, {safety}.",

@@ -27,12 +27,14 @@ from game.ur.gripper import Gripper
 from game.ur.limits import Limits
 from game.ur.network import Clock, Network, TcpNetwork, cause, within
 from game.ur.pilot import Pilot, Status
-from game.ur.protocol import ProtocolError, RefusedError, RobotMode, SafetyMode, mode_name
+from game.ur.protocol import NoAnswerError, ProtocolError, RefusedError, RobotMode, SafetyMode, mode_name
 from game.ur.requests import Requests
 from game.ur.stream import Sample
 
 HISTORY = 512
 """Cycles that `read` can look back: a second at 500 Hz."""
+COARSEST_CLOCK = 0.001
+"""Seconds. On Windows before Python 3.13 the clock ticks every 16 ms, which is two cycles of a CB3."""
 SWITCH_INTERVAL = 0.0001
 """Seconds that busy Python code may keep the loop waiting for the interpreter. The default is over two cycles."""
 
@@ -59,7 +61,7 @@ class Link:
         network: Network | None = None,
     ) -> None:
         """Without `commanding`, the link claims no register, opens no dashboard or gripper, and sends no script."""
-        if commanding and clock is time.monotonic and time.get_clock_info("monotonic").resolution > 0.001:
+        if commanding and clock is time.monotonic and time.get_clock_info("monotonic").resolution > COARSEST_CLOCK:
             raise InputError("this Python's clock is too coarse to command arms; use Python 3.13 or later")
         self.endpoints, self.commanding, self.limits = tuple(endpoints), commanding, limits or Limits()
         self.warnings: list[str] = []
@@ -247,7 +249,7 @@ class Link:
         while not arm.is_fresh(self._clock()):
             if self._clock() > deadline:
                 problem = arm.stream.problem or f"nothing came within {timeout:g} s"
-                raise InputError(f"{arm} does not answer on port {arm.endpoint.ports.rtde}: {problem}")
+                raise NoAnswerError(f"{arm} does not answer on port {arm.endpoint.ports.rtde}: {problem}")
             self.cycle()
 
     def _read_calibration(self, arm: ConnectedArm, timeout: float) -> None:

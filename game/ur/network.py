@@ -104,6 +104,8 @@ class TcpNetwork:
 
 def resolve(host: str) -> str:
     """Return the IPv4 address of a host, or raise OSError."""
+    if ":" in host:
+        raise OSError("give a host name or an IPv4 address alone, with no port")
     try:
         if host.strip():
             return socket.gethostbyname(host)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from game.errors import LivelineError
+from game.errors import InputError, LivelineError
 
 Version = tuple[int, ...]
 """Major, minor, bugfix and build. Major 3 is a CB3, major 5 an e-Series."""
@@ -13,6 +13,10 @@ Version = tuple[int, ...]
 
 class ProtocolError(Exception):
     """The other end sent something that the protocol does not allow, or refused what we cannot do without."""
+
+
+class NoAnswerError(InputError):
+    """No controller answers at an address."""
 
 
 class RefusedError(LivelineError):

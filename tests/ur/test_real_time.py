@@ -23,7 +23,7 @@ from game.ur.emulator.session import Session
 from game.ur.endpoint import Endpoint
 from game.ur.link import Link
 from game.ur.protocol import Ports, RuntimeState
-from tests.ur.processes import LIVELINE, ROOT, emulator, loopback, running, turn_until
+from tests.ur.processes import emulator, liveline, loopback, running, turn_until
 from tests.ur.rig import swing
 
 HERE = Path(__file__).parent
@@ -142,15 +142,15 @@ def test_the_arm_brakes_and_stays_when_our_process_is_killed_or_frozen(model, fa
         (["--start", "1,2,x"], "--start must be six joint angles"),
         (["--start", "1,2,3"], "6 numbers, not 3"),
         (["--start", "0,0,0,0,0,7"], "within the joint limits"),
+        (["--arm", "left"], "needs --scenario"),
+        (["--scenario", "arrester", "--arm", "lfet"], "did you mean 'left'"),
         ([], "port 30004: address already in use"),
     ],
 )
 def test_emulate_refuses_bad_input_with_one_message(options, words):
     host = loopback()
     with socket.create_server((host, Ports().rtde)):
-        result = subprocess.run(
-            [*LIVELINE, "emulate", "--host", host, *options], cwd=ROOT, capture_output=True, text=True
-        )
+        result = liveline("emulate", "--host", host, *options)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert words in result.stderr
 

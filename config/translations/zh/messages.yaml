@@ -264,6 +264,7 @@
 "no fresh state for {seconds:g} s": "{seconds} s 内没有新状态"
 "the other end has stopped reading": "对端已停止接收"
 "the other end closed the connection": "对端关闭了连接"
+"give a host name or an IPv4 address alone, with no port": "请只填主机名或 IPv4 地址，不要带端口"
 "that is not a host name or an address": "这不是主机名或地址"
 "Connection refused": "连接被拒绝"
 "No route to host": "无法到达该主机"
