@@ -1,15 +1,14 @@
 """Alignment, model import and large sites: python -m benchmarks.survey [scans|million|model|parts] [--seed N]."""
 
 import argparse
-import math
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import trimesh
-import yaml
 
+from benchmarks.wide_inputs import ring_mesh, yard
 from game.kinematics.trajectory import quintic
 from game.modelling.enclosing import enclose_solid, volume
 from game.modelling.reading import read_model
@@ -19,7 +18,6 @@ from game.safety.worksite import Worksite
 from game.survey.alignment import UndeterminedError, align_to_cloud, reach_of
 from game.survey.clouds import read_cloud
 from tests.conftest import SHARED_DATA
-from tests.sites import arm, bar, scenario_data
 from tests.survey.scans import EYE, scan, true_errors
 
 
@@ -61,9 +59,7 @@ def million(seed, folder):
 
 
 def model(seed, folder):
-    ring = trimesh.creation.torus(0.5, 0.15, 400, 250)
-    ring.vertices += 0.01 * np.sin(ring.vertices[:, ::-1] * np.random.default_rng(seed).uniform(20, 40, 3))
-    ring.export(folder / "ring.stl")
+    ring_mesh(200_000, seed).export(folder / "ring.stl")
     holds = True
     for path in (folder / "ring.stl", *SHARED_DATA.glob("ur5_forearm.dae")):
         original, reading = timed(lambda path=path: read_model(path, "m"))
@@ -78,14 +74,9 @@ def model(seed, folder):
 
 
 def parts(seed, folder):
-    """A yard of live, earthed and floating metal, with the arm in a clearing."""
-    rng, costs = np.random.default_rng(seed), {}
+    costs = {}
     for count in (10, 250, 500, 1000, 2000, 4000):
-        side = math.ceil(count ** (1 / 3))
-        spots = np.array(np.unravel_index(np.arange(count), (side,) * 3)).T * 0.5 + (1.8, -side / 4, -side / 4)
-        kinds = rng.choice(["A", "B", "C", "earth", "floating", "insulating"], count).tolist()
-        yard = [bar(f"part-{k}", kinds[k], at, at + rng.uniform(-0.1, 0.1, 3)) for k, at in enumerate(spots)]
-        (folder / "yard.yaml").write_text(yaml.safe_dump(scenario_data(yard, arms=[arm()])), encoding="utf-8")
+        yard(folder / "yard.yaml", count, seed)
         site, loading = min((timed(lambda: Worksite.load(folder / "yard.yaml")) for _ in range(3)), key=lambda r: r[1])
         swing = quintic([site.start, np.add(site.start, (3, 0, 0, 0, 0, 0))], [0, 6])
         hazard, checking = timed(lambda site=site, swing=swing: first_hazard(site, swing))
