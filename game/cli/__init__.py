@@ -1,6 +1,9 @@
 """The `liveline` command. Each module holds one command, and imports what is slow only when it runs."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 
 import typer
@@ -49,6 +52,8 @@ app.add_typer(model.app, name="model")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are tiny, and its idle threads spin.
+    atexit.register(gc.freeze)  # Or Python spends a quarter of a second on collecting what is about to vanish.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, it has a code page that lacks most letters.
             stream.reconfigure(errors="backslashreplace")

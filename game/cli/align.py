@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from game.cli.options import ScenarioArgument, numbers
+from game.cli.options import JsonOption, ScenarioArgument, angles, numbers
 from game.errors import InputError
 
 if TYPE_CHECKING:
     from game.arrays import Floats
-    from game.safety.worksite import Worksite
 
 
 def align(
@@ -34,7 +33,7 @@ def align(
     ] = None,
     window: Annotated[bool, typer.Option(help="Show the points and the model together before writing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Write over an earlier alignment.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Fit the platform's pose and the conductors to measurements, and add the fit's error to the margin."""
     measured = cloud or touched
@@ -50,7 +49,8 @@ def align(
         raise InputError(f"{out}: exists; choose another --out, or --replace an earlier alignment")
     alignment.require_platform(site.scenario)
     tolerance = conductor_tolerance_mm and conductor_tolerance_mm / 1000
-    q, platform_T_sensor = _joints(site, joints), _sensor(sensor)
+    q = site.start if joints is None else site.joints(angles(joints, "--joints", len(site.start)))
+    platform_T_sensor = _sensor(sensor)
     try:
         if cloud:
             points = transformed(platform_T_sensor, clouds.read_cloud(cloud, units))
@@ -67,15 +67,6 @@ def align(
             raise alignment.UndeterminedError("the fit was discarded, and nothing was written")
     save_scenario(out, found.scenario, f"{site.scenario.path.name}, aligned to {measured.name}\n{text}")
     print(json.dumps(summary.as_json(found)) if as_json else f"{text}\nWrote {out}")
-
-
-def _joints(site: "Worksite", text: str | None) -> "Floats":
-    if text is None:
-        return site.start
-    angles = numbers(text, "--joints", "joint angles in radians, 6 for each arm", len(site.start))
-    if max(map(abs, angles)) > 4 * math.pi:
-        raise InputError(f"--joints holds {max(angles, key=abs):g}, which can only be degrees; give radians")
-    return site.joints(angles)
 
 
 def _sensor(text: str) -> "Floats":

@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from game.cli.options import RulesOption
+from game.cli.options import ArmOption, JsonOption, RulesOption
 from game.cli.progress import Bar
 from game.errors import InputError
 
 if TYPE_CHECKING:
     from game.recording.checking import Checked
     from game.scenario.scenario import Scenario
-
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
-ArmOption = Annotated[str | None, typer.Option(metavar="NAME", help="Whose UR log it is. [default: the first arm]")]
 
 
 def check(
@@ -45,12 +42,12 @@ def check(
 
 def _checked(name: str, motion: Path | None, arm: str | None, rules: str | None) -> tuple["Checked", "Scenario"]:
     from game.recording.checking import check_history, check_table
-    from game.recording.output import is_recording
     from game.recording.reading import open_recording
     from game.recording.tables import read_table
     from game.safety.worksite import Worksite
     from game.scenario.loading import load_scenario
     from game.scenario.rules import load_rules
+    from game.storage import is_recording
 
     if (motion is None) != is_recording(Path(name)):
         raise InputError("give a scenario and then a motion, or a recording alone: liveline check SCENARIO MOTION")

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from game.cli.check import ArmOption
+from game.cli.options import ArmOption, FileArgument, ScenarioOption
 from game.cli.progress import Bar
-from game.cli.report import FileArgument, ScenarioOption
 from game.errors import InputError
 
 
@@ -21,10 +20,10 @@ def export(
     arm: ArmOption = None,
 ) -> None:
     """Write the joint angles of every tick, in radians."""
-    from game.recording.output import refuse_overwriting
     from game.recording.reading import Recording
     from game.recording.table_history import open_history
     from game.recording.tables import write_joint_blocks
+    from game.storage import refuse_overwriting
 
     refuse_overwriting(out, file)
     with open_history(file, scenario, arm, Bar("Reading")) as history:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from game.cli.options import RulesOption, ScenarioArgument, SeedOption, numbers
+from game.cli.options import RulesOption, ScenarioArgument, SeedOption, angles, numbers
 from game.errors import InputError, PlanningError
 
 if TYPE_CHECKING:
@@ -63,18 +63,14 @@ def _joints(
     site: "Worksite", text: str, option: str, others: "Floats", arm: int | None, keep_others: bool = False
 ) -> "Floats":
     """Read every arm's joints, or one arm's and take the rest from `others`."""
+    import numpy as np
+
     counts = (len(others),) if arm is None else (6, len(others))
-    values = numbers(text, option, "joint angles in radians, 6 for each arm", *counts)
-    if max(map(abs, values)) > 4 * math.pi:
-        raise InputError(f"{option} holds {max(values, key=abs):g}, which can only be degrees; give radians")
+    values = angles(text, option, *counts)
     q = others.copy()
     joints = slice(None) if arm is None or len(values) > 6 else slice(6 * arm, 6 * arm + 6)
     q[joints] = values
-    if (
-        keep_others
-        and arm is not None
-        and any((q != others).reshape(-1, 6)[k].any() for k in range(len(site.arms)) if k != arm)
-    ):
+    if keep_others and arm is not None and np.delete((q != others).reshape(-1, 6), arm, axis=0).any():
         raise InputError(f"{option} moves another arm than '{site.arms[arm].name}', which --arm names")
     return q
 
@@ -112,8 +108,8 @@ def _write_table(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Traj
 def _write_script(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Trajectory":
     """A program moves a real arm, so it passes the same gate as a command."""
     from game.control.gate import admitted_for_real_arms, require_fit_for_commanding
-    from game.recording.output import replacing
     from game.safety.limits import load_of
+    from game.storage import write_bytes
     from game.ur.arm import Tool
     from game.ur.export import export_script
     from game.ur.limits import Limits
@@ -130,6 +126,5 @@ def _write_script(site: "Worksite", trajectory: "Trajectory", out: Path) -> "Tra
     program = export_script(
         trajectory.of_arm(index), scenario=site.scenario.name, arm=site.arms[index].name, others=others, tool=tool
     )
-    with replacing(out) as draft:
-        draft.write_text(program, encoding="ascii", newline="\n")
+    write_bytes(out, program.encode("ascii"))
     return trajectory

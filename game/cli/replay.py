@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from game.cli.check import ArmOption
 from game.cli.language import LanguageOption
+from game.cli.options import ArmOption, FileArgument, ScenarioOption
 from game.cli.progress import Bar
-from game.cli.report import FileArgument, ScenarioOption
 from game.cli.window import GraphicsOption, HeadsetOption, RuntimeOption, SecondsOption, window_on
 from game.errors import InputError, unknown_name
 from game.view.graphics import Graphics
@@ -37,10 +36,10 @@ def replay(
     language: LanguageOption = None,
 ) -> None:
     """Replay a recording, a UR log or a joint table. It can never move an arm."""
-    from game.recording.output import refuse_overwriting
     from game.recording.playback import Playback
     from game.recording.player import SPEEDS, Player
     from game.recording.table_history import open_history
+    from game.storage import refuse_overwriting
     from game.view.actions import View
     from game.view.replay import filming, session
 

@@ -5,14 +5,9 @@ from typing import Annotated
 
 import typer
 
-from game.cli.check import ArmOption
 from game.cli.language import LanguageOption
+from game.cli.options import ArmOption, FileArgument, ScenarioOption
 from game.cli.progress import Bar
-
-FileArgument = Annotated[Path, typer.Argument(help="A recording, a UR log or a joint table.")]
-ScenarioOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Where a log or a table is played. [default: arrester]")
-]
 
 
 def report(
@@ -24,14 +19,17 @@ def report(
 ) -> None:
     """Write a report: the verdict, the steps, a picture of each hazard, and plots."""
     from game.recording.checking import check_history
-    from game.recording.output import refuse_overwriting
-    from game.recording.table_history import open_history
+    from game.recording.table_history import TableHistory, open_history
     from game.reports.page import write_report
     from game.reports.summary import headline
+    from game.storage import refuse_overwriting
 
     out = out or file.with_suffix(".html")
     refuse_overwriting(out, file)
     with open_history(file, scenario, arm, Bar("Reading")) as history:
-        verdict = check_history(history, progress=Bar("Judging")).verdict
+        if isinstance(history, TableHistory):
+            verdict = history.verdict
+        else:
+            verdict = check_history(history, progress=Bar("Judging")).verdict
         write_report(history, out, verdict, Bar("Reporting"))
     print(headline(verdict), f"Report: {out}", sep="\n")

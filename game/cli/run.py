@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from game.cli.check import JsonOption
-from game.cli.options import RulesOption
+from game.cli.options import JsonOption, RulesOption
 from game.cli.progress import Bar
 from game.errors import InputError
 

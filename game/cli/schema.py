@@ -12,8 +12,8 @@ def schema(
     out: Annotated[Path | None, typer.Option(help="The file to write. [default: standard output]")] = None,
 ) -> None:
     """Give the JSON Schema of a kind of file."""
-    from game.scenario.files import write_bytes
     from game.scenario.json_schema import json_schema
+    from game.storage import write_bytes
 
     text = json.dumps(json_schema(kind), indent=1)
     if out:

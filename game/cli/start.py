@@ -4,9 +4,8 @@ import subprocess
 import sys
 import webbrowser
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from getpass import getuser
 from pathlib import Path
 from typing import assert_never
 
@@ -19,6 +18,7 @@ from game.language.phrases import language
 from game.safety.worksite import Worksite
 from game.scenario.loading import load_scenario
 from game.scenario.scenario import Scenario
+from game.training.exercise import account_name, trainee_name
 from game.training.results import RESULTS, read_results
 from game.view.graphics import Graphics
 from game.view.scene import Scene
@@ -46,8 +46,7 @@ class Home:
     _last: Screen | None = None
 
     def __post_init__(self) -> None:
-        with suppress(OSError, KeyError, ImportError):  # An account need not have a name.
-            self.choices.trainee = getuser()
+        self.choices.trainee = account_name()
 
     def run(self, base: ShowBase, extras: Sequence[Extra]) -> bool:
         """Run until the window closes. Returns whether to open it anew, as putting on a headset needs."""
@@ -131,7 +130,6 @@ def _connect(use: r.Connect, base: ShowBase, graphics: Graphics, extras: Sequenc
 
 
 def _train(use: r.Train, base: ShowBase, graphics: Graphics, extras: Sequence[Extra]) -> None:
-    from game.training.exercise import trainee_name
     from game.training.lesson import Lesson
     from game.view.training.course import train
 
@@ -155,18 +153,8 @@ def _replay(path: Path, base: ShowBase, graphics: Graphics, extras: Sequence[Ext
 def _report(path: Path) -> Path:
     """The report takes its pictures with an engine of its own, and a process holds only one."""
     page = path.with_suffix(".html")
-    command: list[str | Path] = [
-        sys.executable,
-        "-P",
-        "-X",
-        "utf8",
-        "-m",
-        "game.cli",
-        "report",
-        f"--language={language()}",
-        "--",
-        path,
-    ]
+    liveline = [sys.executable, "-P", "-X", "utf8", "-m", "game.cli"]
+    command = [*liveline, "report", f"--language={language()}", "--", str(path)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise LivelineError(done.stderr.strip().rpartition("\n")[2].removeprefix("liveline: "))

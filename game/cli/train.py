@@ -31,15 +31,13 @@ def train(
     seconds: SecondsOption = None,
 ) -> None:
     """Train on a job with simulated arms, and be debriefed. It can never move a real arm."""
-    from getpass import getuser
-
-    from game.training.exercise import trainee_name
+    from game.training.exercise import account_name, trainee_name
     from game.training.lesson import Lesson
     from game.view.splash import show_progress
     from game.view.training import course, words
     from game.view.wording import say
 
-    name = trainee_name(getuser() if trainee is None else trainee)
+    name = trainee_name(account_name() if trainee is None else trainee)
     lesson = Lesson.load(scenario, 0, schedule, marking)
     with window_on(headset, runtime=runtime) as (base, extras):
         prepare(base, lesson.site)

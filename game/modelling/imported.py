@@ -14,8 +14,9 @@ from game.modelling.enclosing import as_spec
 from game.modelling.lofting import CREASE, Surface
 from game.modelling.materials import GAMMA, Material
 from game.modelling.reading import Triangles
-from game.scenario.files import write_bytes, write_yaml
+from game.scenario.files import write_yaml
 from game.scenario.shapes import Box, Capsule, Shape
+from game.storage import write_bytes
 
 _MOST_COLOURS = 32
 

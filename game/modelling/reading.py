@@ -13,6 +13,7 @@ from game.arrays import Floats, Ints
 from game.errors import InputError, unknown_name
 from game.kinematics.frames import transformed
 from game.modelling.materials import GAMMA
+from game.storage import occurrences, reading
 
 LARGEST_FILE = 500_000_000
 MOST_TRIANGLES = 5_000_000
@@ -82,12 +83,11 @@ def read_model(path: Path, units: str | None = None, up: str | None = None) -> T
 
 def _load(path: Path, suffix: str) -> tuple[list[tuple[Any, Floats]], float | None, str]:
     """Return each mesh with its pose, and the metres in a unit and the up axis of the file."""
-    try:
-        size = path.stat().st_size
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if size > LARGEST_FILE:
-        raise InputError(f"{path}: is larger than the limit of {LARGEST_FILE // 10**6} MB")
+    with reading(path, LARGEST_FILE) as file:  # Too many for certain, before the long wait for a reader.
+        if suffix == ".obj":
+            _require_few_enough(path, occurrences(file, b"\nf "))
+        elif suffix == ".stl" and (count := int.from_bytes(file.read(84)[80:], "little")) * 50 < file.seek(0, 2):
+            _require_few_enough(path, count)
     scale, axis = (1.0, "y") if suffix in (".glb", ".gltf") else (None, "z")
     try:
         options = {"ignore_broken": False} if suffix == ".dae" else {}
@@ -102,13 +102,16 @@ def _load(path: Path, suffix: str) -> tuple[list[tuple[Any, Floats]], float | No
     ]
     if not meshes:
         raise InputError(f"{path}: holds no triangles")
-    if sum(len(mesh.faces) for mesh, _ in meshes) > MOST_TRIANGLES:
-        raise InputError(f"{path}: holds more than the limit of {MOST_TRIANGLES:,} triangles")
+    _require_few_enough(path, sum(len(mesh.faces) for mesh, _ in meshes))
     return meshes, scale, axis
 
 
-def _collada_asset(path: Path) -> tuple[float, str]:
+def _require_few_enough(path: Path, triangles: int) -> None:
+    if triangles > MOST_TRIANGLES:
+        raise InputError(f"{path}: holds more than the limit of {MOST_TRIANGLES:,} triangles")
 
+
+def _collada_asset(path: Path) -> tuple[float, str]:
     with path.open("rb") as file:
         asset = next(element for _, element in iterparse(file) if element.tag.endswith("asset"))
     unit = asset.find("{*}unit")
@@ -117,8 +120,8 @@ def _collada_asset(path: Path) -> tuple[float, str]:
 
 def _welded(points: Floats, corners: Ints) -> tuple[Floats, Ints]:
     """Merge equal points and drop unused ones. Only triangles that share corners can be reduced."""
-    used, corners = np.unique(corners, return_inverse=True)
-    rows = np.ascontiguousarray(points[used] + 0.0)
+    is_used = np.bincount(corners.ravel(), minlength=len(points)) > 0
+    rows, corners = np.ascontiguousarray(points[is_used] + 0.0), (is_used.cumsum() - 1)[corners]
     _, first, index = np.unique(rows.view("V24").ravel(), return_index=True, return_inverse=True)
     return rows[first], index[corners].reshape(-1, 3)
 

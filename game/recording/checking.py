@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from game.recording.container import Progress
-from game.recording.history import History, quietly
+from game.recording.history import History
 from game.recording.judging import Stretch, Verdict, judge
 from game.recording.pose_error import pose_error
+from game.recording.progress import Progress, quietly
 from game.recording.tables import JointTable
 from game.recording.transplant import Transplant
 from game.safety.worksite import Worksite

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from game.arrays import Floats, Ints
 from game.errors import InputError
+from game.storage import occurrences, reading
 
 LARGEST_FILE = 4_000_000_000
 LONGEST_LINE = 100_000
@@ -59,14 +61,17 @@ class Columns:
 
     def read(self, wanted: Sequence[str]) -> tuple[Floats, Ints]:
         """Return a row of finite numbers for each row of the table, and the line that each is on."""
+        with reading(self.path, LARGEST_FILE) as file:
+            if occurrences(file, b"\n") - self.header_line > MOST_ROWS:
+                raise self._too_many_rows()
         places = [place for place, name in enumerate(self.names) if name in wanted]
         names = [self.names[place] for place in places]
         values: list[Floats] = []
         lines: list[Ints] = []
         with closing(self._rows()) as rows:
             while block := list(islice(rows, _BLOCK)):
-                if len(values) * _BLOCK >= MOST_ROWS:
-                    raise InputError(f"{self.path}: has more than the limit of {MOST_ROWS:,} rows")
+                if len(values) * _BLOCK >= MOST_ROWS:  # Lines may also end with a carriage return alone.
+                    raise self._too_many_rows()
                 numbers = self._numbers(block, places)
                 if (differing := np.argwhere(numbers != numbers[:, [names.index(name) for name in names]])).size:
                     row, column = differing[0]
@@ -82,6 +87,9 @@ class Columns:
         place = self.names.index(name)
         with closing(self._body()) as lines:
             return [_cells(line, self._separator)[place] for _, line in lines]
+
+    def _too_many_rows(self) -> InputError:
+        return InputError(f"{self.path}: has more than the limit of {MOST_ROWS:,} rows")
 
     def _body(self) -> Generator[Line]:
         for number, line in _lines(self.path):
@@ -133,15 +141,10 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _lines(path: Path) -> Generator[Line]:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path}: is larger than the limit of {LARGEST_FILE // 10**9} GB")
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), start=1):
-                if len(line) == LONGEST_LINE:
-                    raise InputError(f"{path}, line {number}: is longer than the limit of {LONGEST_LINE:,} characters")
-                text = line.strip(" \n\x1a")
-                is_one_cell = text[:1] == '"' == text[-1:] and text.count('"') == 2
-                yield number, text[1:-1] if is_one_cell else text
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    with reading(path, LARGEST_FILE) as raw, TextIOWrapper(raw, "utf-8-sig", "replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), start=1):
+            if len(line) == LONGEST_LINE:
+                raise InputError(f"{path}, line {number}: is longer than the limit of {LONGEST_LINE:,} characters")
+            text = line.strip(" \n\x1a")
+            is_one_cell = text[:1] == '"' == text[-1:] and text.count('"') == 2
+            yield number, text[1:-1] if is_one_cell else text

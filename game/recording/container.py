@@ -3,7 +3,7 @@
 import struct
 import zlib
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from io import BufferedWriter
 from pathlib import Path
 from typing import BinaryIO
@@ -15,13 +15,12 @@ from mcap.records import ChunkIndex
 from mcap.writer import Writer
 
 from game.errors import InputError
-from game.recording.output import MCAP_MAGIC
+from game.recording.progress import Progress
 from game.recording.ros import definition
 from game.recording.topics import FORMAT, LIBRARY, RowLayout
+from game.storage import MCAP_MAGIC
 
 LARGEST_RECORD = 1 << 29
-Progress = Callable[[float], None]
-"""Is told the share of some work that is done."""
 
 _RECORD = struct.Struct("<BQ")
 _CHUNK = struct.Struct("<BQqqQI8sQ")
@@ -121,9 +120,8 @@ class Container:
             elif opcode == Opcode.MESSAGE_INDEX and length == 6 + int.from_bytes(self._read(at + 11, 4), "little"):
                 at = following
             else:
-                at = sound_until = self._next_chunk(
-                    sound_until + 1
-                )  # A length is trusted only if something else bears it out.
+                # A length is trusted only if something else bears it out.
+                at = sound_until = self._next_chunk(sound_until + 1)
 
     def chunk_at(self, offset: int) -> bytes | None:
         """Return a chunk's records, or None if it is damaged or cut off."""

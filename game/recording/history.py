@@ -14,17 +14,13 @@ import numpy as np
 from game.arrays import Floats
 from game.control.commands import Command
 from game.recording.blocks import Block
-from game.recording.container import Progress
 from game.recording.judging import ROWS_AT_ONCE, Span, Stretch
 from game.recording.overview import MarkKind, Overview
+from game.recording.progress import Progress, quietly
 from game.recording.topics import RowLayout
 from game.safety.events import Event
 from game.safety.worksite import Worksite
 from game.scenario.scenario import Scenario
-
-
-def quietly(share: float) -> None:
-    """Progress that nobody watches."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +31,11 @@ class Ticks(Stretch):
     setpoint: Floats
     force: Floats
     age: Floats
+
+    @property
+    def newtons(self) -> Floats:
+        """The size of the force at each arm's tool."""
+        return np.asarray(np.linalg.norm(self.force.reshape(len(self.times), -1, 6)[..., :3], axis=2))
 
 
 class History(ABC):

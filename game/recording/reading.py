@@ -15,15 +15,17 @@ from game.control.snapshot import Control
 from game.errors import InputError
 from game.recording.blocks import Block, log_time, messages_in
 from game.recording.bundle import scenario_from, site_from
-from game.recording.container import Container, Progress, attach, start_writing
-from game.recording.history import History, quietly
+from game.recording.container import Container
+from game.recording.history import History
 from game.recording.judging import Span
-from game.recording.output import replacing
+from game.recording.mcap_writer import attach, start_writing
 from game.recording.overview import Overview
 from game.recording.plain import rebuilt
+from game.recording.progress import Progress, quietly
 from game.recording.ros import NANOSECONDS, RECORD_HEAD
 from game.recording.topics import HEADING, OVERVIEW, Channel, Heading, RowLayout
 from game.safety.worksite import Worksite
+from game.storage import replacing
 
 KEPT_BLOCKS = 80
 """Enough for the seconds that the plots show."""

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from game.errors import InputError
 from game.recording.blocks import Block
-from game.recording.container import Progress
-from game.recording.history import History, quietly
-from game.recording.judging import judge
-from game.recording.output import is_recording
+from game.recording.history import History
+from game.recording.judging import Verdict, judge
 from game.recording.overview import Overview
+from game.recording.progress import Progress, quietly
 from game.recording.reading import open_recording
 from game.recording.tables import JointTable, read_table
 from game.recording.topics import RowLayout
+from game.safety.events import Event
 from game.safety.worksite import Worksite
 from game.scenario.loading import DEFAULT_SCENARIO
+from game.storage import is_recording
 
 _ROWS = 1000
 
@@ -29,8 +31,15 @@ class TableHistory(History):
         self.real_speeds, self.about, self.notes = table.timed, {}, table.notes
         firsts = np.arange(0, max(len(table.times) - 1, 1), _ROWS)
         self.starts, self.ends = table.times[firsts], table.times[np.minimum(firsts + _ROWS, len(table.times) - 1)]
-        self.events = list(judge(table.stretches(site), table.timed).events)
         self._qd = np.gradient(table.q, table.times, axis=0) if len(table.q) > 1 else np.zeros_like(table.q)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self._table.stretches(self._site), self._table.timed)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return list(self.verdict.events)
 
     def block(self, index: int) -> Block:
         own, at = slice(index * _ROWS, (index + 1) * _ROWS + 1), self.layout

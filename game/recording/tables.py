@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from pydantic_core import to_json
 
 from game.arrays import Floats, Ints
 from game.errors import InputError
 from game.recording.columns import Columns, column_key
 from game.recording.judging import ROWS_AT_ONCE, Stretch
-from game.recording.output import replacing
 from game.safety.worksite import Worksite
 from game.scenario.scenario import Scenario
+from game.storage import replacing
 
 LARGEST_ANGLE = 4 * math.pi
 """Twice the range of a joint. Up to here an angle is past a limit; beyond, it can only be in degrees."""
@@ -83,7 +84,8 @@ def read_table(path: Path, scenario: Scenario, arm: str | None = None) -> JointT
     times = values[:, len(angles)] if clock else _path_times(moved)
     kept = _advancing(table, times, moved, lines, from_zero=is_log)
     q = np.tile(scenario.start, (len(kept), 1))
-    q[:, [6 * index + joint for index in sources for joint in range(6)]] = moved[kept]
+    for first, index in zip(range(0, len(angles), 6), sources, strict=True):
+        q[:, 6 * index : 6 * index + 6] = moved[kept, first : first + 6]
     return JointTable(
         times[kept] - times[0] * is_log,
         q,
@@ -108,15 +110,16 @@ def write_joint_table(path: Path, arm_names: Sequence[str], times: Floats, q: Fl
 def write_joint_blocks(path: Path, arm_names: Sequence[str], blocks: Iterable[tuple[Floats, Floats]]) -> None:
     header = [as_text(name) for name in ("time_s", *joint_columns(arm_names))]
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
+        csv.writer(file, lineterminator="\n").writerow(header)
         for times, q in blocks:
-            writer.writerows(np.column_stack([times, q]).tolist())
+            if len(times):  # This spells numbers as exactly as `repr` does, and several times as fast.
+                nested = to_json(np.column_stack([times, q]).tolist()).decode()
+                file.write(nested[2:-2].replace("],[", "\n") + "\n")
 
 
 def _refuse_degrees(table: Columns, angles: Floats, names: Sequence[str], lines: Ints) -> None:
-    if (beyond := np.argwhere(np.abs(angles) > LARGEST_ANGLE)).size:
-        row, column = beyond[0]
+    if max(angles.max(), -angles.min()) > LARGEST_ANGLE:
+        row, column = np.argwhere(np.abs(angles) > LARGEST_ANGLE)[0]
         problem = f"{names[column]} is {angles[row, column]:g}, which can only be degrees; angles must be in radians"
         raise table.complaint(lines[row], problem)
 

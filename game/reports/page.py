@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
 
 from game.control.snapshot import Control
-from game.language.phrases import Verbatim, language, say, translated
-from game.recording.container import Progress
-from game.recording.history import History, quietly
+from game.language.phrases import say
+from game.recording.history import History
 from game.recording.judging import Verdict
-from game.recording.output import replacing
 from game.recording.overview import MarkKind
 from game.recording.playback import Playback
+from game.recording.progress import Progress, quietly
 from game.reports.diagram import diagram
 from game.reports.figures import embedded, styled
 from game.reports.plots import Plots, pen_trace
 from game.reports.summary import headline, worst_of
+from game.reports.templates import rendered
 from game.reports.traces import Traces
+from game.storage import replacing
 
 MOST_LISTED, MOST_STROKES = 500, 6
 STILL = 1e-3
@@ -37,17 +36,8 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
         gap = tightest.tightest if tightest else None
         spans = list(history.overview.steps(history.end))
         started = history.started_ns and datetime.fromtimestamp(history.started_ns / 1e9, UTC).astimezone()
-        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        environment.filters |= {
-            "mm": _millimetres,
-            "seconds": _seconds,
-            "sentence": _sentence,
-            "translated": translated,
-        }
-        environment.globals |= {"say": say, "verbatim": Verbatim, "language": language()}
-        page = environment.from_string(
-            files("game.reports").joinpath("report.html").read_text(encoding="utf-8")
-        ).render(
+        page = rendered(
+            "report.html",
             history=history,
             scenario=scenario,
             verdict=verdict,
@@ -73,7 +63,7 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
             link_plot=embedded(plots.link()) if traces.age.high.max() > 0 else None,
             log=list(_log(history))[:MOST_LISTED],
         )
-        draft.write_text(page, encoding="utf-8", errors="replace")
+        draft.write_bytes(page)
 
 
 def _incidents(verdict: Verdict, playback: Playback) -> Sequence[object]:
@@ -100,16 +90,3 @@ def _log(history: History) -> Iterator[tuple[float, str, str]]:
             yield mark.time, "reset", say("The arms and the site were put back to the start")
         elif "text" in mark.data:
             yield mark.time, "refusal" if mark.data.get("refusal") else mark.kind, str(mark.data["text"])
-
-
-def _millimetres(metres: float | None) -> str:
-    return f"{metres * 1000:z,.0f} mm".replace("-", "−") if metres is not None and np.isfinite(metres) else "–"
-
-
-def _seconds(time: float | None) -> str:
-    return "–" if time is None else f"{time:.2f} s"
-
-
-def _sentence(text: object) -> str:
-    own = translated(str(text))
-    return own[:1].upper() + own[1:]

@@ -1,15 +1,14 @@
 """The results page: one HTML file with each trainee's progress, and each attempt's debrief."""
 
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
 from matplotlib.ticker import MaxNLocator
 
-from game.language.phrases import language, say, translated
-from game.recording.output import replacing
+from game.language.phrases import say
 from game.reports.figures import AMBER, BLUE, DIM, INK, RED, embedded, new_figure, styled
 from game.reports.results_tables import progress_rows
+from game.reports.templates import rendered
+from game.storage import replacing
 from game.training.marking import Criterion
 from game.training.modes import Mode
 from game.training.results import Attempt, Results
@@ -21,23 +20,19 @@ _MODES = {Mode.LEARN: ("o", BLUE), Mode.PRACTISE: ("s", AMBER), Mode.EXAM: ("D",
 
 
 def write_page(results: Results, path: Path) -> None:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(files("game.reports").joinpath("results.html").read_text(encoding="utf-8"))
     with replacing(path) as draft, styled():
         columns, rows = progress_rows(results)
-        page = template.render(
+        page = rendered(
+            "results.html",
             columns=columns,
             rows=rows,
             groups=[(attempts, _charts(attempts)) for attempts in results.progress()],
             unreadable=results.unreadable,
             words=words,
-            say=say,
-            translated=translated,
-            language=language(),
             trainees=len({attempt.assessment.trainee.casefold() for attempt in results.attempts}),
             count=len(results.attempts),
         )
-        draft.write_text(page, encoding="utf-8", errors="replace")
+        draft.write_bytes(page)
 
 
 def _charts(attempts: list[Attempt]) -> str:

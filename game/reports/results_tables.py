@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from game.recording.output import replacing
 from game.recording.tables import as_text
+from game.storage import replacing
 from game.training.marking import Criterion
 from game.training.modes import Mode
 from game.training.results import Attempt, Results

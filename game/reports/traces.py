@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from game.arrays import Floats, Ints
-from game.recording.container import Progress
 from game.recording.history import History, Ticks
+from game.recording.progress import Progress
 from game.safety.instant import Instant
 
 BINS = 700
@@ -74,7 +74,7 @@ class Traces:
         self.speed.add(bins, ticks.qd)
         if len(bins) > 1:
             self.acceleration.add(bins, np.gradient(ticks.qd, ticks.times, axis=0))
-        self.force.add(bins, np.linalg.norm(ticks.force.reshape(len(bins), -1, 6)[..., :3], axis=2))
+        self.force.add(bins, ticks.newtons)
         self.age.add(bins, ticks.age)
 
     def _add_gaps(self, ticks: Ticks, between: Floats) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from game.errors import InputError, unknown_name
+from game.storage import read_bytes, write_bytes
 
 LARGEST_FILE = 10_000_000
 MOST_VALUES = 1_000_000
@@ -69,27 +70,6 @@ def locate(kind: str, folder: str, name: str | Path, beside: Path = Path()) -> P
     raise InputError(unknown_name(kind, str(name), known))
 
 
-def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(content) > limit:
-        raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB")
-    return content
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that neither a failure nor a reader meets half of it."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-
-
 def write_yaml(path: Path, data: Any, heading: str = "") -> None:
     text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
     write_bytes(path, ("".join(f"# {line}\n" for line in heading.splitlines()) + text).encode())
@@ -115,7 +95,7 @@ class Document:
 
     def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
-        content = read_bytes(path) if content is None else content
+        content = read_bytes(path, LARGEST_FILE) if content is None else content
         try:
             self._refuse_excess(content)
             loader = _Loader(content)

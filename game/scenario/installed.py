@@ -10,12 +10,13 @@ from pydantic import Field, model_validator
 from game.errors import InputError, unknown_name
 from game.scenario import equipment
 from game.scenario.catalogue import METAL
-from game.scenario.files import Document, Place, PlacedError, Schema, read_bytes
+from game.scenario.files import Document, Place, PlacedError, Schema
 from game.scenario.geometry_schema import BoxSpec, CapsuleSpec
 from game.scenario.inventory import Inventory
 from game.scenario.parts import Look, Part, Piece, Potential
 from game.scenario.schema import EquipmentSpec
 from game.scenario.shapes import Shape
+from game.storage import read_bytes
 
 LARGEST_MESH = 50_000_000
 MOST_SHAPES = 200

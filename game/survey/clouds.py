@@ -1,5 +1,6 @@
 """Measured points from files: a scanner's cloud, or points touched with the tool."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,14 @@ from game.recording.columns import Columns
 from game.safety.worksite import Worksite
 from game.scenario.platform import platform_pose
 from game.scenario.waypoints import load_waypoints
+from game.storage import reading
 
 LARGEST_FILE = 2_000_000_000
 MOST_POINTS = 50_000_000
 MOST_TOUCHES = 2000
 _AXES = ("x", "y", "z")
+_STATED_COUNT = re.compile(rb"^(?:element\s+vertex|POINTS)\s+(\d{1,18})\s", re.MULTILINE)
+_LONGEST_HEADER = 65_536
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +38,17 @@ def read_cloud(path: Path, units: str = "m") -> Floats:
     if suffix not in _READERS:
         raise InputError(f"{path}: a point cloud's name must end in {', '.join(_READERS)}")
     scale = _metres_in(units)
+    with reading(path, LARGEST_FILE) as file:
+        header = _STATED_COUNT.search(file.read(_LONGEST_HEADER)) if suffix in (".ply", ".pcd") else None
+    if header:
+        _require_count(path, int(header[1]))
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path}: is larger than the limit of {LARGEST_FILE // 10**9} GB")
         points = np.asarray(_READERS[suffix](path), dtype=float)
     except InputError:
         raise
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
     except Exception as error:  # Each format's reader fails in its own ways.
         raise InputError(f"{path}: cannot be read as {suffix[1:].upper()}: {error or type(error).__name__}") from None
-    _require_count(path, len(points))
+    _require_count(path, len(points), int(header[1]) if header else None)
     return np.asarray(points[np.isfinite(points).all(axis=1) & points.any(axis=1)] * scale)
 
 
@@ -105,19 +109,13 @@ def _ply(path: Path) -> Floats:
     from trimesh.exchange.ply import load_ply
 
     with path.open("rb") as file:
-        loaded = load_ply(file, skip_materials=True, fix_texture=False)
-    points = np.asarray(loaded.get("vertices", ()))
-    _require_count(path, len(points), loaded["metadata"]["_ply_raw"]["vertex"]["length"] if len(points) else None)
-    return points
+        return np.asarray(load_ply(file, skip_materials=True, fix_texture=False).get("vertices", ()))
 
 
 def _pcd(path: Path) -> Floats:
     from pypcd4.pypcd4 import PointCloud
 
-    cloud = PointCloud.from_path(path)
-    points = np.asarray(cloud.numpy(_AXES))
-    _require_count(path, len(points), cloud.metadata.points)
-    return points
+    return np.asarray(PointCloud.from_path(path).numpy(_AXES))
 
 
 def _las(path: Path) -> Floats:

@@ -7,11 +7,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import pdtrc
 
-from game.arrays import Floats
+from game.arrays import Bools, Floats
 from game.modelling.enclosing import enclose
 from game.scenario.shapes import Shape
 from game.survey.adjustment import cells_of
-from game.survey.surface import near_any, tree_of
+from game.survey.surface import near_any, nearest_in, tree_of
 
 NEIGHBOURHOOD = 0.05
 FEWEST_POINTS = 4
@@ -40,10 +40,13 @@ def find_obstacles(unexplained: Floats, within_reach: Floats, known: list[Shape]
     needed = FEWEST_POINTS - 1
     while len(unexplained) * pdtrc(needed - 1, usual) > 0.01:
         needed += 1
-    cores = np.isfinite(np.ravel(tree.query(unexplained, [needed + 1], distance_upper_bound=NEIGHBOURHOOD)[0]))
-    thick = np.isfinite(tree_of(unexplained[cores]).query(unexplained, distance_upper_bound=NEIGHBOURHOOD)[0])
-    new = unexplained[cores][~near_any(unexplained[cores], known, margin)]
-    points = unexplained[np.isfinite(tree_of(new).query(unexplained, distance_upper_bound=NEIGHBOURHOOD)[0])]
+    cores = np.empty(len(unexplained), bool)
+    # In the tree's own order, each query finds its leaves still in the processor's cache.
+    farthest = tree.query(unexplained[tree.indices], [needed + 1], distance_upper_bound=NEIGHBOURHOOD)[0]
+    cores[tree.indices] = np.isfinite(np.ravel(farthest))
+    thick, new = _with_neighbours(unexplained, cores), cores.copy()
+    new[cores] = ~near_any(unexplained[cores], known, margin)
+    points = unexplained[_with_neighbours(unexplained, new)]
     points = points[~near_any(points, known, margin)]
     shapes = [
         shape
@@ -53,6 +56,12 @@ def find_obstacles(unexplained: Floats, within_reach: Floats, known: list[Shape]
         )
     ]
     return Obstacles(shapes, points, int((~thick).sum()))
+
+
+def _with_neighbours(points: Floats, marked: Bools) -> Bools:
+    grown = marked.copy()
+    grown[~marked] = np.isfinite(nearest_in(tree_of(points[marked]), points[~marked], NEIGHBOURHOOD)[0])
+    return grown
 
 
 def _clusters(points: Floats) -> list[Floats]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-import numpy as np
-
 from game.control.commands import Stop
 from game.recording.history import History, Ticks
 from game.recording.playback import Playback
@@ -71,7 +69,7 @@ class Evidence:
             if before and ticks.continues:
                 self.drops += [(float(ticks.times[0]), thing) for thing in dropped(before, ticks.site.state)]
             before = ticks.site.state
-            newtons = np.linalg.norm(ticks.force.reshape(len(ticks.times), -1, 6)[..., :3], axis=2).max(axis=1)
+            newtons = ticks.newtons.max(axis=1)
             if newtons.max() > self.peak_force[1]:
                 self.peak_force = float(ticks.times[newtons.argmax()]), float(newtons.max())
             yield ticks

@@ -4,6 +4,7 @@ import json
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from getpass import getuser
 from typing import Any
 
 from game.errors import InputError
@@ -39,6 +40,13 @@ class Exercise:
             raise InputError(f"{history.path}: is not a training attempt; `liveline train` makes those")
         exercise: Exercise = rebuilt(cls, history.about["exercise"])
         return exercise
+
+
+def account_name() -> str:
+    try:
+        return getuser()
+    except (OSError, KeyError, ImportError):  # An account need not have a name, and each system says so differently.
+        return ""
 
 
 def trainee_name(typed: str) -> str:

@@ -11,11 +11,10 @@ from datetime import datetime
 from pathlib import Path
 
 from game.errors import InputError
-from game.recording.container import Progress
-from game.recording.history import quietly
-from game.recording.output import replacing
 from game.recording.plain import as_json, rebuilt
+from game.recording.progress import Progress, quietly
 from game.recording.recorder import FILE_NAME
+from game.storage import replacing
 from game.training.assessment import Assessment, assess_file
 
 RESULTS = Path("results")

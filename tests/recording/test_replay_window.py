@@ -67,12 +67,13 @@ def test_a_supervisor_finds_the_fault_and_tries_it_differently(incident, display
 
 
 def test_a_screenshot_and_a_video_show_the_fault(incident, display, tmp_path):
-    outputs = ["--screenshot", tmp_path / "a.png", "--video", tmp_path / "a.mp4"]
+    name = "at-10.30.mp4" if os.name == "nt" else "at-10:30.mp4"
+    outputs = ["--screenshot", "a.png", "--video", name]
     arguments = ["replay", incident.path, "--at", 3.2, "--until", 4.4, "--speed", 4, "--size", "960x540", *outputs]
     command = [sys.executable, "-c", "import game.cli; game.cli.main()", *map(str, arguments)]
-    subprocess.run(command, env={**os.environ, "DISPLAY": display}, check=True)
+    subprocess.run(command, env={**os.environ, "DISPLAY": display}, cwd=tmp_path, check=True)
     picture = Image.open(tmp_path / "a.png")
-    with av.open(str(tmp_path / "a.mp4")) as video:
+    with av.open(str(tmp_path / name)) as video:
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
     assert (picture.size, len(frames), frames[0].shape) == ((960, 540), 10, (540, 960, 3))
     assert min(yellow_pixels(picture), yellow_pixels(frames[0])) > 1000 > 3 * yellow_pixels(frames[-1])

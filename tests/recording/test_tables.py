@@ -115,6 +115,7 @@ def test_other_bad_input_gets_one_message(tmp_path):
 
 def test_a_table_is_written_to_the_last_bit_and_a_name_stays_text(tmp_path):
     times, q = np.arange(50) / 7, np.random.default_rng(0).uniform(-6, 6, (50, 6))
+    q[0] = 0, 1, 1e-5, -3e-17, 5e-324, 0.1 + 0.2
     write_joint_table(path := tmp_path / "table.csv", ["=cmd"], times, q)
     assert path.read_text().startswith("time_s,'=cmd_q_0,")
     table = read_table(path, make_site(arms=[arm("=cmd")]).scenario)

@@ -13,12 +13,13 @@ from PIL import Image
 
 from game.control.simulated import SimulatedArms
 from game.control.snapshot import Tick
-from game.recording.history import quietly
+from game.recording.progress import quietly
 from game.recording.reading import open_recording
 from game.recording.recorder import recording
 from game.recording.table_history import open_history
 from game.recording.tables import write_joint_table
 from game.reports.traces import Traces
+from game.safety.worksite import Worksite
 from tests.recording.runs import liveline, record_incident, two_wires
 from tests.reports.pages import Page
 from tests.sites import REACHING, make_site
@@ -85,3 +86,12 @@ def test_the_gap_is_plotted_between_the_rows_of_a_table(incident, tmp_path):
         gaps = Traces.of(history, quietly).tightest[:, 2]
     assert gaps.min() < 0 < 0.05 < min(gaps[0], gaps[-1])
     assert liveline("report", path, "--out", path).is_refusal("never overwritten")
+
+
+@pytest.mark.parametrize("stride", [1e-4, 0.01, 0.5])
+def test_rows_of_a_motion_measure_as_each_does_alone(stride):
+    """Among rows, a limb that cannot have become the tightest is not measured again."""
+    site = Worksite.load("arrester")
+    q = site.start + np.random.default_rng(0).normal(0, stride, (300, 12)).cumsum(axis=0)
+    assert site.clearance(q).tolist() == [site.clearance(row[None])[0] for row in q]
+    assert site.gap(q).tolist() == [site.gap(row) for row in q]

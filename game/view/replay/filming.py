@@ -15,9 +15,9 @@ from PIL import Image
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
 from game.kinematics.frames import unit
-from game.recording.container import Progress
-from game.recording.output import replacing
 from game.recording.player import Player
+from game.recording.progress import Progress
+from game.storage import replacing
 from game.view.actions import View
 from game.view.cameras import CameraRig, Viewpoint
 from game.view.canvas import Rect
@@ -63,7 +63,8 @@ def save_video(path: Path, player: Player, shutter: Shutter, end: float, progres
 
     start, step = player.time, player.speed / FRAME_RATE
     count = math.ceil((end - start) / step - 1e-9) + 1
-    with replacing(path) as draft, av.open(str(draft), "w", "mp4", {"movflags": "faststart"}) as file:
+    # Without the prefix, FFmpeg takes whatever comes before a colon in the name for a protocol.
+    with replacing(path) as draft, av.open(f"file:{draft}", "w", "mp4", {"movflags": "faststart"}) as file:
         stream = file.add_stream("h264", FRAME_RATE, {"crf": "21", "preset": "veryfast"})
         stream.height, stream.width = shutter().shape[:2]
         stream.pix_fmt = "yuv420p"
