@@ -1,14 +1,14 @@
 """One tracked hand. While it holds the clutch, the tool's aim moves as the hand has moved since it took hold."""
 
 import math
-from operator import add, sub
 
 import numpy as np
 
 from game.arrays import Floats
 from game.control.commands import Lock, MoveHand
 from game.control.tremor import TremorFilter
-from game.kinematics.frames import pose, rotation_vector
+from game.kinematics.frames import pose
+from game.planning.aim_kernel import moved_by, pose_error
 from game.planning.steering import ToolAim, weights_of
 
 FINE = 0.2
@@ -40,7 +40,8 @@ class Clutch:
         at, seconds = hand.room_T_hand, time - self._heard
         if at is None or not (_is_pose(at) and math.isfinite(hand.heading)):
             return self.disengage("its hand is not tracked")
-        last, self._last, self._heard = self._last, at.copy(), time
+        at = np.array(at, dtype=float, order="C")
+        last, self._last, self._heard = self._last, at, time
         if not hand.clutch:
             self.held, self._armed, self._hold = False, True, None
         elif self._armed:
@@ -75,38 +76,23 @@ class _Hold:
         self._mapping = np.diag(_FREE_AXES[hand.lock]) @ world_R_room * (FINE if hand.fine else 1.0)
         self._weights = weights_of(_FREE_AXES[hand.lock])
         self._filter = TremorFilter()
-        self._place: list[float] = room_T_hand[:3, 3].tolist()
-        self._hand_R_room = room_T_hand[:3, :3].T.copy()
-        """With `_place`, the filtered hand."""
+        self._room_T_filtered = room_T_hand
         self._aim: Floats | None = None
         self._twist = np.zeros(6)
 
     def follow(self, room_T_hand: Floats, seconds: float) -> None:
-        lead = list(map(sub, room_T_hand[:3, 3].tolist(), self._place))
-        step = self._filter.step(lead + rotation_vector(room_T_hand[:3, :3] @ self._hand_R_room).tolist(), seconds)
-        self._place = list(map(add, self._place, step))
-        self._hand_R_room = self._hand_R_room @ _rotation(*step[3:]).T
-        moved = self._mapping @ step
+        lead = np.empty(6)
+        pose_error(self._room_T_filtered, room_T_hand, lead)
+        step = np.array(self._filter.step(lead.tolist(), seconds))
+        self._room_T_filtered, moved = moved_by(self._room_T_filtered, step), self._mapping @ step
         self._twist = moved / seconds
         if self._aim is not None:
-            aim = self._aim.copy()
-            aim[:3, 3] += moved[:3]
-            aim[:3, :3] = _rotation(*moved[3:].tolist()) @ aim[:3, :3]
-            self._aim = aim
+            self._aim = moved_by(self._aim, moved)
 
     def aim(self, world_T_tip: Floats) -> ToolAim:
         if self._aim is None:
             self._aim = world_T_tip
         return ToolAim(self._aim, self._twist, self._weights)
-
-
-def _rotation(x: float, y: float, z: float) -> Floats:
-    """`rotation_matrix` for a single vector, in a twentieth of the time."""
-    angle = math.hypot(x, y, z) or 1e-300
-    x, y, z, s, c = x / angle, y / angle, z / angle, math.sin(angle), math.cos(angle)
-    u, v, w = x * (1 - c), y * (1 - c), z * (1 - c)
-    rows = (u * x + c, u * y - s * z, u * z + s * y), (v * x + s * z, v * y + c, v * z - s * x)
-    return np.array((*rows, (w * x - s * y, w * y + s * x, w * z + c)))
 
 
 def _is_pose(matrix: Floats) -> bool:
@@ -122,7 +108,5 @@ def _is_pose(matrix: Floats) -> bool:
 
 def _has_jumped(last: Floats, present: Floats, seconds: float) -> bool:
     seconds = min(seconds, _LONGEST_FRAME)
-    before, now = last.ravel().tolist(), present.ravel().tolist()
-    cosine = (sum([before[k] * now[k] for k in (0, 1, 2, 4, 5, 6, 8, 9, 10)]) - 1) / 2
-    moved = math.dist(before[3:12:4], now[3:12:4])
-    return moved > _JUMP + _FASTEST * seconds or cosine < math.cos(_FLIP + _FASTEST_TURN * seconds)
+    distance, angle = pose_error(last, present, np.empty(6))
+    return distance > _JUMP + _FASTEST * seconds or angle > _FLIP + _FASTEST_TURN * seconds

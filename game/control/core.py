@@ -55,7 +55,7 @@ class Core:
 
     @property
     def least_gap(self) -> float:
-        return float(self._watch.monitor.least_gap)
+        return self._watch.monitor.least_gap
 
     @property
     def job_failure(self) -> str | None:

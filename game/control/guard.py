@@ -51,8 +51,11 @@ class Guard:
         self._lead = LEAST_LEAD if driver.real else 0.0
         self.refusal = ""
         """Why arms that are at rest could not be set in motion in the last frame."""
-        self.speeds = np.zeros(len(driver.q))
-        """Those that the last frame set out for."""
+        self._speeds = np.zeros(len(driver.q))
+
+    def speed(self, arm: int) -> float:
+        """Return the speed that the last frame set out for, of an arm's leading joint."""
+        return _fastest(self._speeds)[arm]
 
     def is_moving(self, arm: int) -> bool:
         stage, progress = self._driver.stage, self._driver.reading.progress
@@ -77,21 +80,23 @@ class Guard:
         at, q, v = self._splice_point()
         steering.stand_at(q)
         acceleration = 0.999 * steering.limits.acceleration
-        braking = 2 * interval + float(np.abs(v).max()) / (2 * acceleration)
+        fastest_now = max(_fastest(v))
+        braking = 2 * interval + fastest_now / (2 * acceleration)
         braking += driver.real.limits.watchdog_wait if driver.real else 0.0
         timing = Timing(interval, self._lead * driver.busy - late, braking)
-        self.speeds = wanted = steering.velocity(aims_for(steering), timing, proving)
-        arms = wanted.reshape(-1, 6)
-        arms[np.abs(arms).max(axis=1) < _STILL] = 0.0
+        self._speeds = wanted = steering.velocity(aims_for(steering), timing, proving)
+        for arm, fastest in enumerate(_fastest(wanted)):
+            if fastest < _STILL:
+                wanted[6 * arm : 6 * arm + 6] = 0.0
         self.refusal = ""
-        if not (wanted.any() or v.any()):
+        if not (fastest_now or any(wanted.tolist())):
             return
         for choice in _choices(wanted):
             motion = onward(q, v, eased(v, choice, acceleration * interval), interval, interval, acceleration)
             if self._admits(motion, at, proving):
                 self._send(motion, at)
                 return
-        self.speeds = np.zeros(len(q))
+        self._speeds = np.zeros(len(q))
         if not driver.busy:
             event = first_hazard(driver.site, motion, _ROOM)
             self.refusal = str(event.hazard) if event else "no way on, and of stopping there, is proved clear"
@@ -130,6 +135,11 @@ class Guard:
         elif driver.real:
             self._lead = max(0.995 * self._lead, LEAST_LEAD)
         self._sent = driver.stage
+
+
+def _fastest(speeds: Floats) -> list[float]:
+    """Return the speed of each arm's leading joint."""
+    return [max(map(abs, arm)) for arm in speeds.reshape(-1, 6).tolist()]
 
 
 def _choices(wanted: Floats) -> Iterator[Floats]:

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from game.control.clutch import SILENCE
 from game.control.dialogue import Say
 from game.control.driver import Driver
@@ -66,7 +64,7 @@ class Teleoperation:
             if guard.steering.misses[arm][1] > _WOUND_UP:
                 hand.forget()
                 self._say_lost(arm, "its hand has turned too far ahead of the tool")
-            speed = float(np.abs(guard.speeds[6 * arm : 6 * arm + 6]).max())
+            speed = guard.speed(arm)
             reason = self._held_back(arm) if hand.engaged else ""
             if reason != self._said[arm] and speed < _CRAWLING:
                 self._said[arm] = reason

@@ -9,13 +9,13 @@ import numpy as np
 
 from game.compiled import is_cached
 from game.kinematics.trajectory import standing
+from game.planning.aim_kernel import moved_by, pose_error
 from game.planning.search import paths
 from game.planning.search_kernel import find_path
 from game.planning.steering import Aim, JointAim, Steering, Timing, ToolAim
 from game.planning.timing import JointLimits, flowing_through
 from game.safety.instant import Instant
 from game.safety.limits import point_speeds
-from game.safety.measuring import nearest_points
 from game.safety.monitor import Monitor
 from game.safety.stopping import Stopping, unsafe_stop
 from game.safety.worksite import Worksite
@@ -31,8 +31,7 @@ def warm_up(site: Worksite, progress: Callable[[str], None] = lambda _: None, re
         flowing_through(np.array([q, q + 0.1]), JointLimits.of(site)).peak(1)
         progress("distances")
         site.gap(q)
-        limb = site.geometry.limb_at(0, Instant(site, q).limb_ends)
-        nearest_points(limb, limb)
+        Instant(site, q).gap(0, 0, 0.0)
         progress("the proof")
         Monitor(site).follow(standing(q))
         point_speeds(site, standing(q, 1.0), site.arm_limbs)
@@ -47,6 +46,7 @@ def warm_up(site: Worksite, progress: Callable[[str], None] = lambda _: None, re
 def _warm_guard(site: Worksite) -> None:
     steering = Steering(site, JointLimits.of(site), 1.0, 0.0)
     steering.stand_at(site.start)
+    pose_error(np.eye(4), moved_by(np.eye(4), np.zeros(6)), np.empty(6))
     aims: list[Aim] = [ToolAim(None, np.zeros(6), np.eye(6)), JointAim(site.start[:6], np.zeros(6))]
     for aim in aims:
         steering.velocity([aim] * len(site.arms), Timing(1.0, 0.0, 0.0), keep_gaps=True)

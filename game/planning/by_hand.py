@@ -19,6 +19,8 @@ from game.scenario.movables import SiteState
 
 NEAR, ALIGNED = 0.03, math.radians(15)
 """How close the tip must be to a grip or a seat for the trigger to finish the work."""
+_SHIFT_AND_CHORD = np.array(([(0, 1 / 8)] * 3 + [(1, 0)]) * 3)
+"""Sums the squared differences of two poses into their squared distance, and the squared sine of half their angle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +62,9 @@ def next_visit(site: Worksite, q: Floats, step: Step, careless: bool = False) ->
 
 def misses(marks: Floats, world_T_tip: Floats) -> tuple[Floats, Floats]:
     """Return the distance and the angle from a tip to each of several poses."""
-    apart = marks[:, :3] - world_T_tip[:3]
-    chords = np.linalg.norm(apart[:, :, :3], axis=(1, 2)) / math.sqrt(8)
-    return np.linalg.norm(apart[:, :, 3], axis=1), 2 * np.arcsin(np.minimum(chords, 1.0))
+    squares = np.square(marks[:, :3] - world_T_tip[:3]).reshape(-1, 12)
+    distances, chords = np.sqrt(squares @ _SHIFT_AND_CHORD).T
+    return distances, 2 * np.arcsin(np.minimum(chords, 1.0))
 
 
 def nearest_goal(visit: Visit, world_T_tip: Floats) -> Goal:

@@ -8,15 +8,9 @@ import numpy as np
 
 from game.arrays import Floats
 from game.kinematics.arm import JOINT_NAMES
-from game.planning.steering_kernel import (
-    ARM_ROWS,
-    SINGULARITIES,
-    closing_rate,
-    find_limits,
-    keep_within,
-    survey_arms,
-    towards_pose,
-)
+from game.planning.aim_kernel import closing_rate, towards_pose
+from game.planning.rooms_kernel import ARM_ROWS, SINGULARITIES, find_limits, survey_arms
+from game.planning.steering_kernel import keep_within
 from game.planning.timing import JointLimits
 from game.safety.limits import permitted_limbs
 from game.safety.scene_kernel import new_posed

@@ -8,7 +8,7 @@ import numpy as np
 from game.arrays import Floats
 from game.control.snapshot import Exchange, Snapshot, Tick
 from game.recording.bundle import attachments_of, site_text
-from game.recording.container import attach, start_writing
+from game.recording.mcap_writer import attach, start_writing
 from game.recording.overview import Mark, MarkKind, Overview, event_text
 from game.recording.plain import as_json, hints_of
 from game.recording.ros import NANOSECONDS, Layout, packed_text, pose_numbers

@@ -9,9 +9,9 @@ import numpy as np
 
 from game.arrays import Floats
 from game.kinematics.arm import ArmModel
-from game.safety.gap_kernel import FAR
+from game.safety.gap_kernel import FAR, gap_matrix
 from game.safety.measuring import box_table, capsule_gaps, capsule_table
-from game.safety.scene_kernel import Scene, all_gaps, frames_and_limbs
+from game.safety.scene_kernel import Scene, all_gaps, frames_and_limbs, write_gaps
 from game.safety.solids import Role, Solid
 from game.safety.sweep_kernel import Checks
 from game.scenario.scenario import SiteArm
@@ -32,14 +32,13 @@ class Geometry:
         from_bases = capsule_gaps(bases, [solid.shape for solid in installed])
         # Nearest first, so that each limb can leave out the tail that it never reaches.
         order = np.lexsort((from_bases.min(axis=0), [isinstance(solid.shape, Box) for solid in installed]))
-        self._from_bases = from_bases[:, order]
         self.limbs = tuple(limbs)
         self.solids = (*limbs, *(installed[index] for index in order))
         self._limb_shapes = [limb.shape for limb in limbs if isinstance(limb.shape, Capsule)]
         self.scene = self._packed(arms)
         self.levers = np.zeros((len(limbs), 6 * len(arms)))
         """How far each limb's axis can be from each joint's axis."""
-        self._reach = np.full(len(limbs), FAR)
+        reaches = np.full((len(limbs), 1), FAR)
         for index, (limb, shape) in enumerate(zip(limbs, self._limb_shapes, strict=True)):
             if limb.arm is not None:
                 ends = [shape.end] if limb.tethered else [shape.start, shape.end]
@@ -47,7 +46,11 @@ class Geometry:
                     max, zip(*(_levers(arms[limb.arm].model, limb.frame, *end.tolist()) for end in ends), strict=True)
                 )
                 self.levers[index, 6 * limb.arm : 6 * limb.arm + 6] = levers
-                self._reach[index] = FAR if limb.tethered else reach + shape.radius
+                reaches[index] = FAR if limb.tethered else reach + shape.radius
+        self._least_gaps = from_bases[:, order][[limb.arm or 0 for limb in limbs]] - reaches
+        """From each limb to each installed solid, whatever the joints do."""
+        self._still_gaps = all_gaps(self.scene, np.zeros(6 * len(arms)))[: self.scene.arm_limbs[0]]
+        self._least_gaps[: len(self._still_gaps)] = self._still_gaps[:, len(limbs) :]
 
     def _packed(self, arms: Sequence[SiteArm]) -> Scene:
         chains = np.concatenate([[arm.world_T_base @ arm.model.chain[0], *arm.model.chain[1:]] for arm in arms])
@@ -68,7 +71,14 @@ class Geometry:
 
     def gaps(self, q: Floats) -> Floats:
         """Return the gap from each limb to each solid before it, and to each installed one."""
-        return all_gaps(self.scene, q)
+        gaps = np.empty((len(self.limbs), len(self.solids)))
+        gaps[: len(self._still_gaps)] = self._still_gaps
+        write_gaps(self.scene, q, len(self._still_gaps), gaps)
+        return gaps
+
+    def gaps_to_installed(self, shape: Capsule) -> Floats:
+        gaps: Floats = gap_matrix(capsule_table([shape]), self.scene.capsules, self.scene.boxes)[0]
+        return gaps
 
     def frames(self, q: Floats) -> Floats:
         """Return DH frames 0 to 6 of each arm in the world, shaped (n, arm, 7, 4, 4) for n rows of joints."""
@@ -116,8 +126,8 @@ class Geometry:
 
     def _within_reach(self, floors: Floats, watch_within: float) -> list[tuple[int, int]]:
         """Return, for each limb, how many of the capsules and of the boxes it has to be measured to."""
-        installed, from_base = floors[:, len(self.limbs) :], self._from_bases[[limb.arm or 0 for limb in self.limbs]]
-        near = (from_base <= self._reach[:, None] + installed + watch_within + 0.01) & (installed > IGNORED)
+        installed = floors[:, len(self.limbs) :]
+        near = (self._least_gaps <= installed + watch_within + 0.01) & (installed > IGNORED)
         kinds = np.split(near, [self.scene.capsules.shape[1]], axis=1)
         capsules, boxes = ((kind * np.arange(1, kind.shape[1] + 1)).max(axis=1, initial=0).tolist() for kind in kinds)
         return list(zip(capsules, boxes, strict=True))

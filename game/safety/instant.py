@@ -7,7 +7,7 @@ import numpy as np
 from game.arrays import Floats
 from game.safety.events import Gap
 from game.safety.geometry import IGNORED
-from game.safety.measuring import nearest_points
+from game.safety.instant_kernel import limb_table, nearest_points, tightest_pair
 from game.safety.worksite import Worksite
 
 
@@ -21,6 +21,13 @@ class Instant:
         ends: Floats = self.site.geometry.limb_ends(self.q[None])[0]
         return ends
 
+    @cached_property
+    def _limb_table(self) -> Floats:
+        return limb_table(self.site.geometry.scene, self.q)
+
+    def least_excess(self, floors: Floats) -> float:
+        return tightest_pair(self.gaps, floors, np.arange(len(floors)))[2]
+
     def pairs_within(self, distances: Floats) -> list[tuple[int, int]]:
         """Return each limb and solid whose gap is less than their entry in `distances`."""
         limbs, targets = np.divmod(np.flatnonzero(self.gaps < distances), self.gaps.shape[1])
@@ -29,12 +36,10 @@ class Instant:
     def gap(self, limb: int, target: int, required: float) -> Gap:
         site = self.site
         one, other = site.solids[limb], site.solids[target]
-        shapes = site.geometry.limb_at(limb, self.limb_ends), site.geometry.shape_at(target, self.limb_ends)
         arm = None if one.arm is None else site.arms[one.arm].name
         metres, potential = float(self.gaps[limb, target]), site.circuit.potentials[target]
-        return Gap(
-            limb, target, arm, one.link, other.part, potential, metres, float(required), *nearest_points(*shapes)
-        )
+        points = nearest_points(self._limb_table, limb, *self._table_of(target))
+        return Gap(limb, target, arm, one.link, other.part, potential, metres, float(required), points[0], points[1])
 
     def nearest(self) -> Gap | None:
         """Return the gap that `Worksite.gap` measures."""
@@ -44,8 +49,16 @@ class Instant:
         """Return the gap from an arm to an installed part that has the least to spare."""
         return self._least_above(self.site.gap_requirements)
 
+    def _table_of(self, solid: int) -> tuple[Floats, int]:
+        """Return the table that holds a solid, and its column there."""
+        scene, installed = self.site.geometry.scene, solid - len(self.gaps)
+        if installed < 0:
+            return self._limb_table, solid
+        box = installed - scene.capsules.shape[1]
+        return (scene.capsules, installed) if box < 0 else (scene.boxes, box)
+
     def _least_above(self, floors: Floats) -> Gap | None:
-        limb, target = divmod(int((self.gaps - floors).argmin()), floors.shape[1])
+        limb, target, _ = tightest_pair(self.gaps, floors, self.site.arm_limbs)
         if floors[limb, target] == IGNORED:
             return None
         return self.gap(limb, target, max(self.site.requirements.floors[limb, target], 0.0))

@@ -1,12 +1,11 @@
 """Gaps between shapes that stand still."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from game.arrays import Floats
-from game.safety.gap_kernel import gap_matrix, nearest
+from game.safety.gap_kernel import gap_matrix
 from game.scenario.shapes import Box, Capsule, Shape
 
 _FEW = 128
@@ -78,22 +77,3 @@ def _from_wireframes(sources: Sequence[Shape], targets: Sequence[Shape]) -> Floa
     frames = [shape.wireframe() for shape in sources]
     gaps = capsule_gaps([edge for frame in frames for edge in frame], targets)
     return np.minimum.reduceat(gaps, np.cumsum([0, *map(len, frames)])[:-1]) if frames else gaps
-
-
-def nearest_points(source: Capsule, target: Shape) -> tuple[Floats, Floats]:
-    """Return the point on each surface that is nearest to the other. Shapes that overlap share one point."""
-    gap, between, fraction = nearest(
-        _column(source), box_table([target]) if isinstance(target, Box) else _column(target)
-    )
-    away = target.pose[:3, :3] @ between if isinstance(target, Box) else np.array(between)
-    direction = away / -max(math.hypot(*between), 1e-12)
-    on_source = source.start + fraction * (source.end - source.start) + direction * source.radius
-    on_target = on_source + direction * gap
-    return (on_source, on_target) if gap > 0 else (on_target, on_target)
-
-
-def _column(shape: Capsule) -> Floats:
-    """`capsule_table` for one capsule, in a tenth of the time."""
-    x, y, z = (shape.end - shape.start).tolist()
-    squared = x * x + y * y + z * z
-    return np.array([*shape.start.tolist(), x, y, z, 1 / squared if squared > 1e-24 else 0.0, shape.radius])[:, None]

@@ -13,7 +13,7 @@ from game.safety.geometry import IGNORED
 from game.safety.hazards import hazards_at
 from game.safety.instant import Instant
 from game.safety.limits import limit_events
-from game.safety.sweep_kernel import CLEAR, TOLERANCE, Survey, walk
+from game.safety.sweep_kernel import CLEAR, TOLERANCE, Checks, Survey, walk
 from game.safety.worksite import Worksite
 
 _HYSTERESIS = 0.001
@@ -29,20 +29,22 @@ class Monitor:
 
     def __init__(self, site: Worksite) -> None:
         self.events: list[Event] = []
-        self.least_gap = np.inf
-        """The least `Worksite.gap` so far."""
+        self._least_gap = np.inf
         self._open: dict[Key, int] = {}
         self._limits: dict[Key, int] = {}
-        self.change_site(site)
+        self._banded: list[list[int]] = []
+        """The pairs that have a ceiling."""
+        self._enter(site)
 
     def change_site(self, site: Worksite) -> None:
         """Go on with the site in a new state. Hazards that carry over stay one event."""
-        self.site = site
-        watched = site.requirements.watched
-        self._checks = site.geometry.checks(watched, watch_within=3 * FAR)._replace(floors=watched.copy())
-        self._survey = Survey(np.full(watched.shape, FAR), np.full(watched.shape, IGNORED))
-        self._gap_pairs = np.flatnonzero(site.gap_floors > IGNORED)
-        self._watching: dict[int, Hazard] | None = None
+        self._least_gap = self.least_gap
+        self._enter(site)
+
+    @property
+    def least_gap(self) -> float:
+        """The least `Worksite.gap` so far."""
+        return float(self._survey.least.ravel()[self._gap_pairs].min(initial=self._least_gap))
 
     @property
     def present(self) -> list[Hazard]:
@@ -65,6 +67,15 @@ class Monitor:
         for index in self._open.values():
             self.events[index] = replace(self.events[index], until=start_time + motion.duration)
         return self.events[known:]
+
+    def _enter(self, site: Worksite) -> None:
+        self.site, watched = site, site.requirements.watched
+        targets, levers, _ = site.geometry.checks(watched, watch_within=3 * FAR)
+        can_change = levers.any(axis=0)  # The first look settles the rest.
+        self._checks = Checks(targets[can_change], np.ascontiguousarray(levers[:, can_change]), watched.copy())
+        self._survey = Survey(np.full(watched.shape, FAR), np.full(watched.shape, np.inf))
+        self._gap_pairs = np.flatnonzero(site.gap_floors > IGNORED)
+        self._watching: dict[int, Hazard] | None = None
 
     def _look(self, q: Floats, time: float) -> None:
         """Classify one instant, and set the bands within which nothing about it changes."""
@@ -89,9 +100,9 @@ class Monitor:
     def _set_bands(self, instant: Instant, hazards: list[Hazard]) -> None:
         needs, gaps = self.site.requirements, instant.gaps
         floors, ceilings, least = self._checks.floors, self._survey.ceilings, self._survey.least
+        self._least_gap = gaps.ravel()[self._gap_pairs].min(initial=self.least_gap)
         floors[:], ceilings[:], least[:] = needs.watched, FAR, IGNORED
-        self.least_gap = min(self.least_gap, gaps.ravel()[self._gap_pairs].min(initial=np.inf))
-        least.ravel()[self._gap_pairs] = self.least_gap
+        least.ravel()[self._gap_pairs] = self._least_gap
         close = np.nonzero(gaps < needs.watched + _HYSTERESIS)
         levels, at = np.array([needs.touch[close], needs.flashover[close], needs.approach[close]]), gaps[close]
         floors[close] = np.where(at < levels + _SLIGHTLY_MORE, IGNORED, levels).max(axis=0)
@@ -107,14 +118,14 @@ class Monitor:
                 out=floors,
             )
             np.minimum(ceilings, np.where(open_air, gaps + _SERIES_STEP, FAR), out=ceilings)
+        self._banded = np.argwhere(ceilings < FAR).tolist()
 
     def _note_least_gaps(self) -> None:
         least, solids = self._survey.least, self.site.solids
-        self.least_gap = min(self.least_gap, least.ravel()[self._gap_pairs].min(initial=np.inf))
         if not self._watching:
             return
         by_parts: dict[tuple[str, str], float] = {}
-        for limb, target in zip(*np.nonzero(self._survey.ceilings < FAR), strict=True):
+        for limb, target in self._banded:
             parts = solids[limb].part, solids[target].part
             by_parts[parts] = min(by_parts.get(parts, FAR), float(least[limb, target]))
         for index, hazard in self._watching.items():

@@ -110,15 +110,21 @@ def least_excess(gaps: Floats, floors: Floats, first: int, beyond: int) -> float
 
 
 @compiled
-def all_gaps(scene: Scene, q: Floats) -> Floats:
-    """Return the gap from each limb to each target. Of two limbs only the later is measured from."""
+def write_gaps(scene: Scene, q: Floats, first: int, gaps: Floats) -> None:
+    """Write the gap to each target from each limb, from `first` on. Of two limbs only the later is measured from."""
     posed = new_posed(scene, q)
-    gaps = np.empty((len(scene.limb_shapes), len(posed.gaps)))
     posed.gaps[:] = FAR
-    for limb in range(len(gaps)):
+    for limb in range(first, len(gaps)):
         measure(scene, posed, limb, any_int(0), limb, scene.capsules.shape[1], scene.boxes.shape[1])
-        for target in range(len(posed.gaps)):
-            gaps[limb, target] = posed.gaps[target]
+        row = gaps[limb]
+        for target in range(len(row)):
+            row[target] = posed.gaps[target]
+
+
+@compiled
+def all_gaps(scene: Scene, q: Floats) -> Floats:
+    gaps = np.empty((len(scene.limb_shapes), len(scene.limb_shapes) + scene.capsules.shape[1] + scene.boxes.shape[1]))
+    write_gaps(scene, q, any_int(0), gaps)
     return gaps
 
 

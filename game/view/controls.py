@@ -62,6 +62,9 @@ class Controls:
     def jog(self) -> Floats:
         """Return the share of full speed that is asked of each joint, or each axis of the tool."""
         held = self._keys | self._pad_held
+        if not held:  # A stick needs a button too.
+            self._interrupted = False
+            return np.zeros(len(self._bindings.jog))
         keys = np.array([_direction(axis.keys, held) for axis in self._bindings.jog])
         pad = self._sticks + [_direction(axis.buttons, held) for axis in self._bindings.jog]
         asked = keys + pad * (self._is_held(Do.ENABLE) and self._focused)

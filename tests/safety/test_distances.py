@@ -5,8 +5,9 @@ import pytest
 
 import game
 from game.kinematics.frames import pose
-from game.safety.measuring import capsule_gaps, nearest_points, pairs_within, shape_gaps
-from game.scenario.shapes import box, capsule
+from game.safety.instant_kernel import nearest_points
+from game.safety.measuring import box_table, capsule_gaps, capsule_table, pairs_within, shape_gaps
+from game.scenario.shapes import Capsule, box, capsule
 from tests.sites import arm, make_site, wire
 
 
@@ -63,7 +64,8 @@ def test_the_drawn_line_joins_the_two_surfaces():
     for (source, _), targets in zip(random_shapes(rng, 50), random_shapes(rng, 50), strict=True):
         for target in targets:
             if (gap := capsule_gaps([source], [target])[0, 0]) > 0:
-                ends = nearest_points(source, target)
+                table = capsule_table if isinstance(target, Capsule) else box_table
+                ends = nearest_points(capsule_table([source]), 0, table([target]), 0)
                 assert np.linalg.norm(ends[0] - ends[1]) == pytest.approx(gap)
                 on = capsule_gaps([capsule(end, end, 0.0) for end in ends], [source, target]).diagonal()
                 assert on == pytest.approx([0, 0], abs=1e-9)
