@@ -4,32 +4,23 @@ It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one with a softw
 """
 
 import argparse
-import gc
-import math
 import os
 import subprocess
 import sys
 import time
-from contextlib import closing
-from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from panda3d.core import ClockObject, SceneGraphAnalyzer
 
-from game.cli.work import Work
+from benchmarks.own_work import Wearer, time_own_work, wearing
 from game.control.commands import RunJob
 from game.control.core import Core
 from game.control.warm_up import warm_up
-from game.headset.headset import Headset
-from game.headset.runtime import Controller, Eye, Tracking
-from game.kinematics.frames import pose
 from game.safety.worksite import Worksite
 from game.view.actions import Do, View
 from game.view.engine import running_engine
 from game.view.graphics import Graphics
-from game.view.screen import Screen
 from game.view.window import Frame
 
 UNTIL_FIRST_FRAME = """
@@ -95,53 +86,10 @@ def time_frames(scenario, graphics, seconds):
         frame.close()
 
 
-class Swaying:
-    """In place of a runtime: a still head, and two hands that grip and draw circles, at 90 frames a second."""
-
-    eye_size = 64, 64
-
-    def __init__(self):
-        self.frames = 0
-
-    def wait(self):
-        self.frames += 1
-        angle = self.frames / 60
-        hands = [pose((x + 0.04 * math.cos(angle), 0.3, 0.04 * math.sin(angle) - 0.4)) for x in (-0.25, 0.25)]
-        eyes = [Eye(pose((x, 0, 0)), (-1.2, 1.2, -1.2, 1.2)) for x in (-0.032, 0.032)]
-        return Tracking(eyes, [Controller(hand, clutch=self.frames > 5) for hand in hands], True, True)
-
-    def submit(self, *_):
-        pass
-
-    vibrate = close = submit
-
-
-def time_own_work(scenario, frames=900):
-    """Time the `motion` and `collision` tasks on a simulated 90 Hz clock, with nothing drawn in between."""
-    site, spent = Worksite.load(scenario), []
-    warm_up(site)
-    with (
-        running_engine() as base,
-        TemporaryDirectory() as folder,
-        closing(Work(site, record=Path(folder, "run"))) as work,
-    ):
-        screen, runtime = Screen(work.snapshot, recorder=work), Swaying()
-        frame = Frame(base, work, screen, extras=[lambda *parts: Headset(*parts, runtime)])
-        for _ in range(10):
-            base.task_mgr.step()
+def count_eye_calls(scenario):
+    with running_engine() as base, wearing(base, Worksite.load(scenario), Wearer()):
         eyes = [draw_calls(base, [each]) for each in base.graphics_engine.windows if each != base.win]
-        print(f"in a headset, {max(eyes)} draw calls an eye")
-        gc.freeze()
-        now, runtime.frames = time.monotonic(), 0
-        with patch("time.monotonic", lambda: now):
-            for _ in range(frames):
-                now, began = now + 1 / 90, time.thread_time()
-                frame.motion(None)
-                frame.collision(None)
-                spent.append(1000 * (time.thread_time() - began))
-        assert all(each.engaged for each in work.snapshot.feedback)
-        frame.close()
-    print(f"own work in a frame: median {median(spent):.1f} ms, 99th percentile {quantiles(spent, n=100)[-1]:.1f} ms")
+    print(f"in a headset, {max(eyes)} draw calls an eye")
 
 
 if __name__ == "__main__":
@@ -149,9 +97,11 @@ if __name__ == "__main__":
     parser.add_argument("scenario", nargs="?", default="arrester")
     parser.add_argument("--graphics", type=Graphics, default=Graphics.AUTO)
     parser.add_argument("--seconds", type=float, default=3, help="for each view")
+    parser.add_argument("--seed", type=int, default=0, help="of the head's and the hands' motion")
     parser.add_argument("--skip-starts", action="store_true")
     options = parser.parse_args()
     if not options.skip_starts:
         time_starts([options.scenario, "--graphics", options.graphics])
     time_frames(options.scenario, options.graphics, options.seconds)
-    time_own_work(options.scenario)
+    count_eye_calls(options.scenario)
+    time_own_work(options.scenario, options.seed)

@@ -1,7 +1,7 @@
 """One controller's levers and stick, as things that are held and things that have just happened."""
 
 import math
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from game.arrays import Floats
 from game.headset.runtime import Controller
@@ -11,7 +11,7 @@ _FIRM = 0.25
 """The share of a force sensor's range that counts as a full pull, so that holding it does not tire."""
 
 
-class Press(Enum):
+class Press(IntEnum):
     CLUTCH = auto()
     TRIGGER = auto()
     THUMB = auto()
@@ -30,7 +30,6 @@ class Hand:
         self.room_T_hand: Floats | None = None
         self.held: set[Press] = set()
         self.pressed: set[Press] = set()
-        self.released: set[Press] = set()
 
     def take(self, controller: Controller, usable: bool) -> None:
         """Of a hand that is out of sight only the stop counts, and what it held meanwhile is no new press."""
@@ -43,8 +42,9 @@ class Hand:
             self.held.add(Press.THUMB)
         if controller.stop:
             self.held.add(Press.STOP)
-        counted = set(Press) if was_seen and self.room_T_hand is not None else {Press.STOP}
-        self.pressed, self.released = (self.held - before) & counted, (before - self.held) & counted
+        self.pressed = self.held - before
+        if not was_seen or self.room_T_hand is None:
+            self.pressed &= {Press.STOP}
 
 
 def _pushed(controller: Controller, before: set[Press]) -> set[Press]:

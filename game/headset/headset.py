@@ -105,6 +105,7 @@ class Headset:
         self._room.set_mat(matrix(world_T_room))
         self._tags.draw(self._scene.labels(), (world_T_room @ self.tracking.room_T_head)[:3, 3])
         self._draw_panels()
+        self.cockpit.keep_alarms_off_tabs(self.tracking.room_T_head)
         self._draw_pictures()
         self._draw_rays()
         with self._until_it_ends():
@@ -154,7 +155,8 @@ class Headset:
             self._drawn, self._board = drawn, board
             hands = hands_panel(wearer.choices, screen, self._scene.snapshot, tracked)
             steering = screen.steers and any(Press.CLUTCH in hand.held for hand in wearer.hands)
-            self.cockpit.draw(board, menu(wearer.choices, screen), hands, wearer.choices, hovered, steering)
+            own_menu = menu(wearer.choices, screen) if wearer.choices.menus and not steering else None
+            self.cockpit.draw(board, hands, own_menu, wearer.choices.help, hovered, steering)
 
     def _draw_pictures(self) -> None:
         (wrist, real), camera, arm = self._insets, self._screen.camera, self._screen.console.arm

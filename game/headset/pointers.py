@@ -1,16 +1,17 @@
 """What is drawn over the site for both eyes: the hands' rays, and labels that face the head."""
 
-import math
 from collections.abc import Sequence
 
+from panda3d.core import LPoint3f, LQuaternionf, LVecBase3f, look_at
+
 from game.arrays import Floats
-from game.headset.cockpit import PIXEL
+from game.headset.plate import PIXEL
 from game.modelling.materials import Material, rgb
 from game.modelling.shapes import shape_surface
 from game.scenario.shapes import Capsule, capsule
 from game.view import theme
 from game.view.convert import Node, matrix, point, rgba, triangles
-from game.view.labels import HEIGHT, LEADER, MOST, Label, pinned_tag
+from game.view.labels import HEIGHT, LEADER, MOST, Label, Pins, pinned_tag
 
 
 class Ray:
@@ -37,20 +38,20 @@ class Tags:
     """Each is at its point's own distance, so that the eyes need not choose between the two."""
 
     def __init__(self, parent: Node) -> None:
-        self._root = parent.attach_new_node("labels")
+        self._pins = Pins(parent)
 
     def draw(self, labels: Sequence[Label], eye: Floats) -> None:
-        self._root.get_children().detach()
-        for place, label in enumerate(labels[:MOST]):
-            if (distance := math.dist(label.point, eye)) < 0.15:
-                continue
-            neighbours = sum(math.dist(label.point, other.point) < 0.12 * distance for other in labels[:place])
-            tag = self._root.attach_new_node("label")
-            tag.set_pos(point(label.point))
-            tag.look_at(point(2 * label.point - eye))
-            tag.set_scale(distance * PIXEL)
-            raised = LEADER + HEIGHT + neighbours * (HEIGHT + 3)
-            pinned_tag(label.text, label.colour, label.loud, -12, -raised).instance_to(tag)
+        head, tags, places = point(eye), [], list[LPoint3f]()
+        for label in labels[:MOST]:
+            if (distance := ((at := point(label.point)) - head).length()) > 0.15:
+                neighbours = sum((other - at).length() < 0.12 * distance for other in places)
+                raised = LEADER + HEIGHT + neighbours * (HEIGHT + 3)
+                tags.append(pinned_tag(label.text, label.colour, label.loud, -12, -raised))
+                places.append(at)
+        for tag, at in zip(self._pins.show(tags), places, strict=True):
+            facing, away = LQuaternionf(), at - head
+            look_at(facing, away)
+            tag.set_pos_quat_scale(at, facing, LVecBase3f(away.length() * PIXEL))
 
 
 def _solid(shape: Capsule) -> Node:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import Protocol
 
@@ -51,7 +52,7 @@ class Tracking:
     recentred: bool = False
     """The runtime has moved the room's origin."""
 
-    @property
+    @cached_property
     def room_T_head(self) -> Floats:
         head = self.eyes[0].room_T_eye.copy()
         head[:3, 3] = (head[:3, 3] + self.eyes[1].room_T_eye[:3, 3]) / 2

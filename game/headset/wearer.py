@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from game.arrays import Floats
 from game.control.commands import Command, Lock, MoveHand, PickTarget, PullTrigger, Stop
-from game.headset.cockpit import Cockpit, Plate, Pointing
+from game.headset.cockpit import Cockpit, Pointing
 from game.headset.hand import Hand, Press
 from game.headset.menu import Choices, Choose
+from game.headset.plate import Plate
 from game.headset.runtime import Tracking
 from game.headset.stance import Place, Stance, heading_of, landing, standpoint
-from game.kinematics.frames import inverted, pose
+from game.kinematics.frames import pose
 from game.view.actions import Action, Do
 from game.view.backdrop import ground_level
 from game.view.console import after
@@ -116,7 +117,7 @@ class Wearer:
             self._dragged.pop(side, None)
         elif side in self._dragged:
             plate, drag = self._dragged[side]
-            if crossing := plate.crossing(inverted(self._cockpit.room_T_cockpit) @ room_T_hand):
+            if crossing := plate.crossing(self._cockpit.cockpit_T_room @ room_T_hand):
                 yield from filter(None, [drag.move(crossing[0], STEADYING if self.choices.fine else 1.0)])
         if Press.THUMB in hand.pressed:
             yield Choose.MENUS

@@ -10,8 +10,8 @@ from game.view.convert import Node, matrix
 from game.view.figure import Figure
 from game.view.labels import Label
 from game.view.library import Library
-from game.view.markers import Stroke
 from game.view.shading import CASTS_SHADOW, tint
+from game.view.stroke import Stroke
 from game.view.theme import Tone
 from game.view.wording import say
 
@@ -23,15 +23,15 @@ class Aims:
 
     def draw(self, snapshot: Snapshot, world_T_frames: Floats, with_mark: bool) -> list[Label]:
         asked = {arm: each.asked for arm, each in enumerate(snapshot.feedback) if each.asked is not None}
-        self._asked.draw(snapshot, world_T_frames, asked, theme.GHOST)
-        ends = [(snapshot.site.tip_pose(arm, snapshot.q)[:3, 3], at[:3, 3]) for arm, at in asked.items()]
-        self._tethers.draw([end for pair in ends for end in pair], rgb(theme.GHOST))
+        self._asked.draw(snapshot, asked, theme.GHOST)
+        tips = {arm: world_T_frames[arm, -1] @ snapshot.site.flange_T_tip(arm) for arm in asked}
+        self._tethers.draw([at[:3, 3] for arm in asked for at in (tips[arm], asked[arm])], rgb(theme.GHOST))
         task = snapshot.task
         if not (with_mark and task and task.mark is not None):
-            self._marked.draw(snapshot, world_T_frames, {}, theme.GHOST)
+            self._marked.draw(snapshot, {}, theme.GHOST)
             return []
         colour = (Tone.GOOD if task.ready else Tone.CAUTION).value
-        self._marked.draw(snapshot, world_T_frames, {task.arm: task.mark}, colour)
+        self._marked.draw(snapshot, {task.arm: task.mark}, colour)
         return [Label(say("Pull the trigger") if task.ready else say("Mark"), task.mark[:3, 3], colour, task.ready)]
 
 
@@ -45,9 +45,10 @@ class _Tools:
             for frame in frames[:-1]:
                 frame.detach_node()
         self._state: object = None
+        self._tip_T_flanges: list[Floats] = []
         self._colour = ""
 
-    def draw(self, snapshot: Snapshot, world_T_frames: Floats, world_T_tips: dict[int, Floats], colour: str) -> None:
+    def draw(self, snapshot: Snapshot, world_T_tips: dict[int, Floats], colour: str) -> None:
         site, figure = snapshot.site, self._figure
         for arm, node in enumerate(figure.arms):
             node.show() if arm in world_T_tips else node.hide()
@@ -55,11 +56,11 @@ class _Tools:
             return
         if self._state is not site.state:
             self._state = site.state
+            self._tip_T_flanges = [inverted(site.flange_T_tip(arm)) for arm in range(len(site.arms))]
             figure.dress(site.placements)
         if self._colour != colour:
             self._colour = colour
             tint(figure.root, self._shading, colour, 0.5)
         figure.open_grippers(snapshot.openings)
         for arm, world_T_tip in world_T_tips.items():
-            tip_T_flange = inverted(site.tip_pose(arm, snapshot.q)) @ world_T_frames[arm, -1]
-            figure.frames[arm][-1].set_mat(matrix(world_T_tip @ tip_T_flange))
+            figure.frames[arm][-1].set_mat(matrix(world_T_tip @ self._tip_T_flanges[arm]))

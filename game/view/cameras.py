@@ -119,10 +119,11 @@ class CameraRig:
 
     def pixel_of(self, point: Floats) -> tuple[float, float] | None:
         """Return where a point of the site appears in the window, if it does."""
-        right, ahead, up = (point - self.pose[:3, 3]) @ self.pose[:3, :3]
+        right, ahead, up = ((point - self.pose[:3, 3]) @ self.pose[:3, :3]).tolist()
         if ahead < NEAR:
             return None
-        x, y = self._area.centre[0] + self._focal * right / ahead, self._area.centre[1] - self._focal * up / ahead
+        centre_x, centre_y = self._area.centre
+        x, y = centre_x + self._focal * right / ahead, centre_y - self._focal * up / ahead
         return (x, y) if self._area.holds(x, y) else None
 
     def metres_per_pixel(self, point: Floats) -> float:

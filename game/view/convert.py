@@ -1,6 +1,8 @@
 """The one place where our arrays become Panda3D's objects, and back."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
+from struct import Struct
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,6 +24,9 @@ from panda3d.core import (
     LPoint3f,
     NodePath,
     RenderState,
+    Texture,
+    TextureAttrib,
+    TransparencyAttrib,
 )
 
 from game.arrays import Floats
@@ -35,11 +40,19 @@ _COLUMNS: dict[str, tuple[int, Any]] = {
     "color": (4, GeomEnums.C_color),
     "texcoord": (2, GeomEnums.C_texcoord),
 }
+FLAT_VERTEX = Struct("=3f4s2f")
+"""Position, RGBA and texture coordinates."""
 
 
 def matrix(a_T_b: Floats) -> LMatrix4f:
     """Panda3D's matrices act on row vectors."""
     return LMatrix4f(*a_T_b.T.ravel().tolist())
+
+
+def place(nodes: Iterable[Node], parent_T_nodes: Floats) -> None:
+    """Like `set_mat(matrix(...))` for each, with one conversion for all."""
+    for node, numbers in zip(nodes, parent_T_nodes.swapaxes(-1, -2).reshape(-1, 16).tolist(), strict=True):
+        node.set_mat(LMatrix4f(*numbers))
 
 
 def point(xyz: ArrayLike) -> LPoint3f:
@@ -56,6 +69,16 @@ def triangles(indices: ArrayLike, vertex: Floats, **columns: ArrayLike) -> Node:
     primitive.set_index_type(GeomEnums.NT_uint32)
     primitive.modify_vertices().modify_handle().set_data(np.asarray(indices, dtype=np.uint32).tobytes())
     return _node(primitive, {"vertex": vertex, **columns})
+
+
+def flat_triangles(by_texture: Mapping[Texture | None, bytes]) -> Node:
+    """Make one draw call for each texture, from three of `FLAT_VERTEX` for each triangle."""
+    node = GeomNode("flat")
+    for texture, vertices in by_texture.items():
+        primitive = GeomTriangles(GeomEnums.UH_static)
+        primitive.add_next_vertices(len(vertices) // FLAT_VERTEX.size)
+        node.add_geom(_geom(primitive, GeomVertexFormat.get_v3c4t2(), vertices), _painted(texture))
+    return NodePath(node)
 
 
 def polylines(lines: Floats, color: ArrayLike) -> Node:
@@ -109,9 +132,22 @@ def _node(primitive: GeomPrimitive, columns: dict[str, ArrayLike]) -> Node:
     table = np.empty(len(np.asarray(columns["vertex"])), row)
     for name, values in columns.items():
         table[name] = values
-    data = GeomVertexData("", layout, GeomEnums.UH_static)
-    data.modify_array(0).modify_handle().set_data(table.tobytes())
-    geom, node = Geom(data), GeomNode("mesh")
-    geom.add_primitive(primitive)
-    node.add_geom(geom, RenderState.make(ColorAttrib.make_vertex()))
+    node = GeomNode("mesh")
+    node.add_geom(_geom(primitive, layout, table.tobytes()), _painted(None))
     return NodePath(node)
+
+
+def _geom(primitive: GeomPrimitive, layout: GeomVertexFormat, vertices: bytes) -> Geom:
+    data = GeomVertexData("", layout, GeomEnums.UH_static)
+    data.modify_array(0).modify_handle().set_data(vertices)
+    geom = Geom(data)
+    geom.add_primitive(primitive)
+    return geom
+
+
+@cache
+def _painted(texture: Texture | None) -> RenderState:
+    state = RenderState.make(ColorAttrib.make_vertex())
+    if texture is None:
+        return state
+    return state.set_attrib(TextureAttrib.make(texture)).set_attrib(TransparencyAttrib.make(TransparencyAttrib.M_alpha))

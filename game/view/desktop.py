@@ -175,5 +175,7 @@ class Desktop:
     def _pointer(self) -> Pixel:
         if not isinstance(self._output, GraphicsWindow) or not self._output.get_num_input_devices():
             return -1, -1
-        pointer, scale = self._output.get_pointer(0), self._window().width / max(self._output.size[0], 1)
+        # The window's own `get_pointer` would wait for the X server, which has just told the device.
+        pointer = self._output.get_input_device(0).get_pointer()  # type: ignore[attr-defined]
+        scale = self._window().width / max(self._output.size[0], 1)
         return pointer.x * scale, pointer.y * scale

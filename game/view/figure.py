@@ -4,6 +4,7 @@ import math
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from game.arrays import Floats
 from game.kinematics.arm import LINK_NAMES
@@ -13,7 +14,7 @@ from game.safety.worksite import Worksite
 from game.scenario.dimensions import Gripper
 from game.scenario.layout import Placement
 from game.scenario.parts import Look, Part
-from game.view.convert import Node, matrix
+from game.view.convert import Node, matrix, place
 from game.view.library import Library
 
 
@@ -30,6 +31,7 @@ class Figure:
                 link.reparent_to(frame)
         self._carried = [Movables(frames[-1], library) for frames in self.frames]
         self._fingers: list[tuple[int, Node]] = []
+        self._openings: Sequence[float] = ()
 
     def nodes_of(self, part: str) -> list[Node]:
         nodes = (self._links, *(carried.nodes for carried in self._carried))
@@ -38,7 +40,7 @@ class Figure:
     def dress(self, placements: Sequence[Placement]) -> None:
         for _, finger in self._fingers:
             finger.get_parent().remove_node()
-        self._fingers = []
+        self._fingers, self._openings = [], ()
         for arm, carried in enumerate(self._carried):
             parts = [placement.part for placement in placements if placement.carrier == arm]
             carried.show(parts, with_fingers=False)
@@ -50,14 +52,14 @@ class Figure:
                     self._fingers[-1][1].reparent_to(slide)
 
     def pose(self, world_T_frames: Floats, openings: Sequence[float]) -> None:
-        for nodes, poses in zip(self.frames, world_T_frames, strict=True):
-            for node, world_T_frame in zip(nodes, poses, strict=True):
-                node.set_mat(matrix(world_T_frame))
+        place(chain(*self.frames), world_T_frames)
         self.open_grippers(openings)
 
     def open_grippers(self, openings: Sequence[float]) -> None:
-        for arm, finger in self._fingers:
-            finger.set_y(openings[arm] * Gripper.OPENING / 2)
+        if openings != self._openings:
+            self._openings = openings
+            for arm, finger in self._fingers:
+                finger.set_y(openings[arm] * Gripper.OPENING / 2)
 
 
 class Movables:

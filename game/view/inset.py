@@ -6,8 +6,9 @@ from panda3d.core import CardMaker, SamplerState, Texture
 
 from game.modelling.materials import rgb
 from game.view import theme
-from game.view.canvas import Canvas, Font, Rect
+from game.view.canvas import Canvas, Rect
 from game.view.convert import Node, rgba
+from game.view.fonts import Font
 from game.view.theme import Tone
 from game.view.video import Camera, Picture
 from game.view.wording import say
@@ -29,6 +30,7 @@ class Inset:
         self._texture = Texture("camera")
         self._texture.set_minfilter(SamplerState.FT_linear)
         self._picture: Picture | None = None
+        self._laid_out: object = None
         self._drawn: object = None
 
     def draw_in_corner(self, camera: Camera | None, area: Rect) -> None:
@@ -57,11 +59,13 @@ class Inset:
         self._draw_card(texture, aspect, top_row_first=False)
 
     def _draw_card(self, texture: Texture, aspect: float, top_row_first: bool) -> None:
-        height = WIDTH * min(aspect, 0.75)
+        self._card.show()
+        if self._laid_out == (texture, aspect):
+            return
+        self._laid_out, height = (texture, aspect), WIDTH * min(aspect, 0.75)
         width = height / aspect
         self._border.set_pos(-2, 0, -CAPTION - height - 2)
         self._border.set_scale(WIDTH + 4, 1, CAPTION + height + 2)
-        self._card.show()
         self._card.set_texture(texture)
         self._card.set_pos((WIDTH - width) / 2, 0, -CAPTION - (0 if top_row_first else height))
         self._card.set_scale(width, 1, -height if top_row_first else height)

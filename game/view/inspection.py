@@ -12,10 +12,11 @@ from game.modelling.materials import rgb
 from game.view import theme
 from game.view.actions import Action, Request
 from game.view.cameras import TURN_PER_PIXEL, Viewpoint
-from game.view.canvas import Font, Rect
+from game.view.canvas import Rect
 from game.view.convert import Node, matrix, rgba
+from game.view.fonts import Font
 from game.view.hud import SIDE_WIDTH
-from game.view.layers import Layer
+from game.view.layers import Layer, Painter
 from game.view.library import Library
 from game.view.panels import Button, Panel, Row, Text, buttons
 from game.view.shading import PlainShading
@@ -52,7 +53,7 @@ class Inspection:
         self._flat = base.render2d.attach_new_node("panel")
         self._flat.set_pos(-1, 0, 1)
         self._flat.set_bin("unsorted", 0)
-        self._layer = Layer(self._flat)
+        self._layer = Layer(self._flat, Painter())
         self._events: list[str] = []
         self._drag: SliderDrag | str | None = None
         self._last = (0.0, 0.0)
@@ -98,7 +99,7 @@ class Inspection:
                 view = replace(view, distance=view.distance * 0.88 ** (1 if event == "wheel_up" else -1))
             elif event.endswith("-up"):
                 self._drag = None
-            elif spot := next((spot for spot in self._layer.sheet.hotspots if spot.rect.holds(x, y)), None):
+            elif spot := self._layer.sheet.hotspot_at(x, y):
                 action, self._drag = spot.press(x)
                 actions.append(action)
             elif x > SIDE_WIDTH:
@@ -129,9 +130,9 @@ class Inspection:
             sheet.backing(side, theme.SURFACE)
             sheet.panel(panel, side.inset(PADDING, PADDING))
             for area, caption in zip(areas, captions, strict=True):
-                sheet.canvas.box(replace(area, height=40), theme.BAR)
-                sheet.canvas.box(replace(area, width=1), theme.BAR)
-                sheet.canvas.text(caption, replace(area, height=40), Tone.PLAIN.value, Font.STRONG, 0.5)
+                sheet.canvas.box(area._replace(height=40), theme.BAR)
+                sheet.canvas.box(area._replace(width=1), theme.BAR)
+                sheet.canvas.text(caption, area._replace(height=40), Tone.PLAIN.value, Font.STRONG, 0.5)
 
-        hovered = next((spot for spot in self._layer.sheet.hotspots if spot.rect.holds(*self._last)), None)
-        self._layer.show((panel, areas), hovered, paint)
+        hovered = self._layer.sheet.hotspot_at(*self._last)
+        self._layer.show((panel, areas), hovered, paint, at_once=True)

@@ -1,7 +1,7 @@
 """Words pinned to points of the site, so that colour is never the only signal."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -10,9 +10,11 @@ from panda3d.core import TransparencyAttrib
 from game.arrays import Floats
 from game.view import theme
 from game.view.cameras import CameraRig
-from game.view.canvas import Canvas, Font, Rect, width_of
+from game.view.canvas import Canvas, Rect
 from game.view.convert import Node, triangles
+from game.view.fonts import Font
 from game.view.handle import REACH
+from game.view.lettering import width_of
 
 HEIGHT = 22
 LEADER = 44
@@ -28,36 +30,45 @@ class Label:
     """Dark on its colour, and not in its colour on dark."""
 
 
+class Pins:
+    """Shows nodes that mostly only move from frame to frame."""
+
+    def __init__(self, parent: Node) -> None:
+        self._root = parent.attach_new_node("pins")
+        self._originals: list[Node] = []
+        self._copies: list[Node] = []
+
+    def show(self, nodes: list[Node]) -> list[Node]:
+        """Return the copy of each that is shown, for the caller to place."""
+        if nodes != self._originals:
+            self._root.node().remove_all_children()
+            self._originals, self._copies = nodes, [node.copy_to(self._root) for node in nodes]
+        return self._copies
+
+
 class Labels:
     def __init__(self, parent: Node) -> None:
-        self._rings, self._root = parent.attach_new_node("rings"), parent.attach_new_node("labels")
-        self._ring = _ring()
-        self._drawn: object = None
+        self._rings, self._tags, self._ring = Pins(parent), Pins(parent), _ring()
 
     def draw(self, labels: Sequence[Label], rig: CameraRig, area: Rect, handles: Iterable[Floats]) -> None:
         """`handles` are the points that the mouse can take. Each gets a ring."""
-        self._draw_rings([pixel for pixel in map(rig.pixel_of, handles) if pixel])
-        placed: list[tuple[str, str, bool, Rect, float, float]] = []
+        _pin(self._rings, [(self._ring, *pixel) for pixel in map(rig.pixel_of, handles) if pixel])
+        placed: dict[Rect, tuple[Node, float, float]] = {}
         for label in labels[:MOST]:
             if (pixel := rig.pixel_of(label.point)) is None:
                 continue
             x, y, width = round(pixel[0]), round(pixel[1]), tag_width(label.text)
             tag = Rect(min(max(x - 12, area.x), area.right - width), max(y - LEADER - HEIGHT, area.y), width, HEIGHT)
-            while any(_overlap(tag, other[3]) for other in placed):
-                tag = replace(tag, y=tag.y - HEIGHT - 3)
-            placed.append((label.text, label.colour, label.loud, tag, x, y))
-        if placed == self._drawn:
-            return
-        self._drawn = placed
-        self._root.get_children().detach()
+            while any(map(tag.overlaps, placed)):
+                tag = tag._replace(y=tag.y - HEIGHT - 3)
+            placed[tag] = pinned_tag(label.text, label.colour, label.loud, tag.x - x, tag.y - y), x, y
         # The highest comes first, so that no leader crosses a tag.
-        for text, colour, loud, tag, left, foot in sorted(placed, key=lambda each: each[3].y):
-            pinned_tag(text, colour, loud, tag.x - left, tag.y - foot).copy_to(self._root).set_pos(left, 0, -foot)
+        _pin(self._tags, [placed[tag] for tag in sorted(placed, key=lambda tag: tag.y)])
 
-    def _draw_rings(self, pixels: list[tuple[float, float]]) -> None:
-        self._rings.get_children().detach()
-        for x, y in pixels:
-            self._ring.copy_to(self._rings).set_pos(x, 0, -y)
+
+def _pin(pins: Pins, placed: list[tuple[Node, float, float]]) -> None:
+    for shown, (_, x, y) in zip(pins.show([node for node, _, _ in placed]), placed, strict=True):
+        shown.set_pos(x, 0, -y)
 
 
 def tag_width(text: str) -> float:
@@ -83,7 +94,3 @@ def _ring() -> Node:
     ring = triangles(corners, points, color=np.tile(profile, (len(turns), 1)))
     ring.set_transparency(TransparencyAttrib.M_alpha)
     return ring
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a.x < b.right and b.x < a.right and a.y < b.bottom and b.y < a.bottom

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
-from panda3d.core import RenderModeAttrib
 
 from game.arrays import Floats
 from game.control.snapshot import Preview, Snapshot
 from game.modelling.materials import rgb
 from game.safety.events import Gap, Hazard
 from game.view import theme
-from game.view.convert import Node, move_vertices, polylines
+from game.view.convert import Node
 from game.view.dashboard import tone_of
 from game.view.labels import Label
-from game.view.shading import Shading, switch_lighting_off
+from game.view.shading import Shading
+from game.view.stroke import Stroke
 from game.view.theme import Tone
 from game.view.wording import length
 
@@ -28,41 +28,6 @@ SPARE_SCALE = (0.0, 0.05, 0.15)
 """Metres to spare at which a planned path is red, amber and green."""
 
 
-class Stroke:
-    """Line segments with a dark edge, so that they show on any background."""
-
-    def __init__(self, parent: Node, shading: Shading, width: float, on_top: bool = True) -> None:
-        self._root = parent.attach_new_node("stroke")
-        self._shading, self._width, self._on_top = shading, width, on_top
-        self._drawn, self._look = b"", (0, b"")
-        switch_lighting_off(self._root)
-        if on_top:
-            self._root.set_bin("unsorted", 0)
-            self._root.set_depth_test(False)
-            self._root.set_depth_write(False)
-
-    def draw(self, segments: Sequence[Floats] | Floats, colours: Sequence[Floats] | Floats) -> None:
-        """Take segments shaped (n, 2, 3), and one colour or one for each."""
-        if not (len(segments) or self._drawn):
-            return
-        lines, paint = np.asarray(segments).reshape(-1, 2, 3), np.asarray(colours).reshape(-1, 1, 3)
-        if (wanted := lines.tobytes() + paint.tobytes()) == self._drawn:
-            return
-        self._drawn = wanted if len(lines) else b""
-        look = len(lines), paint.tobytes()
-        if look == self._look:
-            for node in self._root.get_children():
-                move_vertices(node, lines)
-            return
-        self._look = look
-        self._root.get_children().detach()
-        passes = [(self._width + 2.5, rgb(theme.INK)[None, None])] * self._on_top + [(self._width, paint)]
-        for width, colour in passes if len(lines) else ():
-            node = polylines(lines, np.concatenate([self._shading.unlit(colour), np.ones((len(colour), 1, 1))], -1))
-            node.set_render_mode(RenderModeAttrib.M_unchanged, width)
-            node.reparent_to(self._root)
-
-
 class Markers:
     def __init__(self, world: Node, shading: Shading) -> None:
         self._trace = Stroke(world, shading, 3, on_top=False)
@@ -70,17 +35,23 @@ class Markers:
         self.trace = np.empty((0, 2, 3))
         self._pen: Floats | None = None
         self._steps_done, self._time = 0, 0.0
+        self._preview: Preview | None = None
 
     def draw(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> list[Label]:
         """Draw the lines, and return their labels."""
         self._draw_trace(snapshot)
-        self._draw_path(snapshot.preview)
-        paths = [hazard for hazard in hazards if len(hazard.path) > 1 or hazard.kind.is_fault][:1]
-        colour = theme.WHITE if paths and paths[0].kind.is_fault else Tone.CAUTION.value
-        self._faults.draw(
-            [np.array(ends) for hazard in paths for ends in pairwise(route(snapshot, hazard))], rgb(colour)
-        )
+        if self._preview is not snapshot.preview:
+            self._preview = snapshot.preview
+            self._draw_path(snapshot.preview)
+        self._draw_fault(snapshot, hazards)
         return [*self._draw_gaps(snapshot), *self._draw_forces(snapshot)]
+
+    def _draw_fault(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> None:
+        if worst := next((hazard for hazard in hazards if len(hazard.path) > 1 or hazard.kind.is_fault), None):
+            colour = theme.WHITE if worst.kind.is_fault else Tone.CAUTION.value
+            self._faults.draw(np.array(list(pairwise(route(snapshot, worst)))), rgb(colour))
+        else:
+            self._faults.clear()
 
     def _draw_gaps(self, snapshot: Snapshot) -> list[Label]:
         """The nearest gap, and the tightest if that is another one and nearly used up."""
@@ -89,15 +60,19 @@ class Markers:
         if nearest and tightest and tone_of(tightest) is not Tone.GOOD and tightest.part != nearest.part:
             gaps.append(tightest)
         gaps = [gap for gap in gaps if gap.metres > 1e-4 and not any(arm.stale for arm in snapshot.arms)]
-        ends = [(gap.on_limb, gap.on_part) for gap in gaps]
-        lines = [_arrow(one, other, 0.025) + _arrow(other, one, 0.025) for one, other in ends]
-        self._gaps.draw(np.array(lines), np.array([rgb(tone_of(gap).value) for gap in gaps]).repeat(10, axis=0))
-        return [Label(length(gap.metres), (gap.on_limb + gap.on_part) / 2, tone_of(gap).value) for gap in gaps]
+        lines, colours, labels = [], [], []
+        for gap in gaps:
+            colour = tone_of(gap).value
+            lines += _arrow(gap.on_limb, gap.on_part, 0.025) + _arrow(gap.on_part, gap.on_limb, 0.025)
+            colours.append(rgb(colour))
+            labels.append(Label(length(gap.metres), (gap.on_limb + gap.on_part) / 2, colour))
+        self._gaps.draw(np.array(lines), np.array(colours).repeat(10, axis=0))
+        return labels
 
     def _draw_forces(self, snapshot: Snapshot) -> list[Label]:
         arrows, labels = [], []
         for index, (arm, state) in enumerate(zip(snapshot.site.arms, snapshot.arms, strict=True)):
-            if LEAST_FORCE < (newtons := math.hypot(*state.force[:3])) < math.inf and not state.stale:
+            if LEAST_FORCE < (newtons := math.hypot(*state.force[:3].tolist())) < math.inf and not state.stale:
                 tip = snapshot.site.tip_pose(index, snapshot.q)[:3, 3]
                 end = tip + arm.world_T_base[:3, :3] @ state.force[:3] * min(METRES_PER_NEWTON, LONGEST_ARROW / newtons)
                 arrows.append(np.array(_arrow(tip, end, 0.04)))
@@ -107,7 +82,7 @@ class Markers:
 
     def _draw_path(self, preview: Preview | None) -> None:
         if preview is None:
-            self._path.draw([], [])
+            self._path.clear()
             return
         spare = np.minimum(preview.clearance[:-1], preview.clearance[1:])
         scale = np.array([rgb(colour) for colour in (theme.ALARM, Tone.CAUTION.value, Tone.GOOD.value)])

@@ -27,10 +27,10 @@ def _move(snapshot: Snapshot, console: Console) -> Iterator[Row]:
     free = on_ghost or snapshot.control in (Control.SIMULATED, Control.IN_CONTROL)
     yield _arm_choice(snapshot, console)
     for joint, (name, colour) in enumerate(zip(JOINT_NAMES, theme.JOINTS, strict=True)):
-        degrees, (low, high) = round(math.degrees(q[6 * arm + joint]), 1), site.joint_limits[6 * arm + joint]
+        degrees, (low, high) = round(math.degrees(q[6 * arm + joint]), 1), site.joint_limits[6 * arm + joint].tolist()
         action = c.MoveJoint(arm, joint, math.radians(degrees))
         yield Slider(sentence(spoken(name)), signed(degrees, 1) + "°", action.angle, low, high, action, colour, free)
-    yield Value(say("Tip, m"), "   ".join(signed(metres, 3) for metres in site.tip_pose(arm, q)[:3, 3]))
+    yield Value(say("Tip, m"), "   ".join(signed(metres, 3) for metres in site.tip_pose(arm, q)[:3, 3].tolist()))
     tool, thing = site.state.tool_of(arm), site.state.held_by(arm)
     yield Value(
         say("Tool"), say("{tool} with {thing}", tool=tool, thing=thing) if thing else translated(tool or "none")

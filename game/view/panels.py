@@ -63,7 +63,10 @@ class Slider:
 
     @property
     def share(self) -> float:
-        return min(max((self.value - self.low) / ((self.high - self.low) or 1), 0), 1)
+        return self.share_at(self.value)
+
+    def share_at(self, value: float) -> float:
+        return min(max((value - self.low) / ((self.high - self.low) or 1), 0), 1)
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,11 @@ class Dashboard:
     """Along the bottom."""
     start: Panel | None = None
     """The start screen, in place of the clearance and the page."""
+
+    @property
+    def asks(self) -> bool:
+        """A notice waits for an answer."""
+        return any(notice.buttons for notice in self.notices)
 
 
 def buttons(*row: Button) -> Buttons:

@@ -11,8 +11,10 @@ from game.kinematics.arm import JOINT_NAMES
 from game.language.phrases import language
 from game.modelling.materials import rgb
 from game.view import theme
-from game.view.canvas import Canvas, Font, Rect, width_of
+from game.view.canvas import Canvas, Rect
 from game.view.convert import Node, polylines
+from game.view.fonts import Font
+from game.view.lettering import width_of
 from game.view.theme import Tone
 from game.view.wording import say, spoken
 

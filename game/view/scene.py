@@ -19,7 +19,7 @@ from game.view.markers import Markers
 from game.view.shading import PhysicalShading, PlainShading, Shading
 from game.view.stage import Stage
 from game.view.theme import Tone
-from game.view.traverser import Traverser
+from game.view.traverser import NEAR, Traverser
 from game.view.wording import say
 from game.view.zone import Zone
 
@@ -73,10 +73,11 @@ class Scene:
 
     def light_contacts(self) -> None:
         """Light up what the traverser finds now, and what the core has found between frames."""
-        site = self.snapshot.site
+        site, nearest = self.snapshot.site, self.snapshot.nearest
         if self.traverser.site is not site:
             self.traverser = Traverser(site)
-        touches = traversed(site, self.traverser.touches(self.snapshot.q))
+        is_near = nearest is not None and nearest.metres < site.scenario.margin + NEAR
+        touches = traversed(site, self.traverser.touches(self.snapshot.q)) if is_near else []
         self.highlight = highlight(site, [*touches, *reported(self.hazards)])
         self.stage.light(self.highlight.parts, self.highlight.arms, self._stale_arms())
 

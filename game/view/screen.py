@@ -89,8 +89,11 @@ class Screen:
     def board(self, scene: Scene) -> Dashboard:
         """Return the dashboard, made anew only now and then, or when something cannot wait."""
         snapshot, now = scene.snapshot, time.monotonic()
-        urgent = snapshot.question, [state.stale for state in snapshot.arms]
-        if self._board is None or now >= self._board_due or snapshot.new_events or self._urgent != urgent:
+        states = [(state.stale, state.safety_mode) for state in snapshot.arms]
+        urgent = snapshot.question, states
+        cannot_wait = bool(snapshot.new_events) or self._urgent != urgent
+        if self._board is None or cannot_wait or (now >= self._board_due and not self.painter.waiting):
+            self.painter.turn_taken = not (self._board is None or cannot_wait)
             self._board_due, self._urgent = now + PANEL_PERIOD, urgent
             self._board = self._with_menu(self.dashboard(snapshot, scene.hazards))
         return self._board

@@ -1,11 +1,14 @@
 """Panels laid out on a flat sheet, with the places on it that can be pressed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from game.view import theme
 from game.view.actions import Action, View
-from game.view.canvas import Canvas, Font, Rect, width_of, wrapped
+from game.view.canvas import Canvas, Rect
+from game.view.fonts import Font
+from game.view.lettering import width_of, wrapped
 from game.view.panels import (
     Button,
     Buttons,
@@ -79,6 +82,9 @@ class Sheet:
         """Entries by which a listing is scrolled from its chosen one. Drawing a listing holds this in range."""
         self._hovered = hovered
 
+    def hotspot_at(self, x: float, y: float) -> Hotspot | None:
+        return next((spot for spot in self.hotspots if spot.rect.holds(x, y)), None)
+
     def backing(self, rect: Rect, colour: str, radius: float = 0) -> None:
         self.canvas.box(rect, colour, radius)
         self.covered.append(rect)
@@ -95,7 +101,7 @@ class Sheet:
             shown.remove(views.pop())
         for button in reversed(shown):
             width = _bar_width(button)
-            self._button(button, replace(line, x=right - width, width=width))
+            self._button(button, line._replace(x=right - width, width=width))
             right -= width + (PADDING if button.urgent else 4)
         self.canvas.text("Liveline", line, Tone.PLAIN.value, Font.LARGE)
         room = min(width_of(bar.title), max(right - left - sum(chips) - GAP * len(chips) - 2 * PADDING, 40))
@@ -115,28 +121,36 @@ class Sheet:
             self._row(row, Rect(rect.x, y, rect.width, height))
             y += height
 
-    def notice(self, notice: Notice, rect: Rect) -> None:
+    def notices(self, notices: Sequence[Notice], start: tuple[float, float], widest: float, downwards: bool) -> None:
+        """Stack notices, each centred, below or above a point."""
+        x, y = start
+        for notice in notices:
+            width, height = _notice_size(notice, widest)
+            self._notice(notice, Rect(round(x - width / 2), y - height * (not downwards), width, height))
+            y += (height + GAP) * (1 if downwards else -1)
+
+    def _notice(self, notice: Notice, rect: Rect) -> None:
         alarm = notice.is_alarm
         self.backing(rect, theme.ALARM if alarm else theme.BAR, 6)
         if not alarm:
             self.canvas.box(Rect(rect.x + 6, rect.y + 8, 3, rect.height - 16), notice.tone.value, 1)
         line = Rect(rect.x + PADDING + GAP, rect.y + 9, rect.width - 2 * PADDING - GAP, LINE)
         if notice.title:
-            heading = replace(line, height=30 if alarm else LINE + 2)
+            heading = line._replace(height=30 if alarm else LINE + 2)
             colour, font = (theme.WHITE, Font.LARGE) if alarm else (notice.tone.value, Font.STRONG)
             self.canvas.text(notice.title, heading, colour, font, 0.5 * alarm)
-            line = replace(line, y=heading.bottom)
+            line = line._replace(y=heading.bottom)
         for text in wrapped(notice.text, line.width):
             self.canvas.text(text, line, theme.WHITE if alarm else Tone.PLAIN.value, align=0.5 * alarm)
-            line = replace(line, y=line.bottom)
+            line = line._replace(y=line.bottom)
         if notice.buttons:
-            self._row(Buttons(notice.buttons), replace(line, y=line.y + GAP, height=BUTTON + GAP))
+            self._row(Buttons(notice.buttons), line._replace(y=line.y + GAP, height=BUTTON + GAP))
 
     def _row(self, row: Row, rect: Rect) -> None:
         match row:
             case Heading():
                 text = row.text.upper() if row.text.isascii() else row.text
-                self.canvas.text(text, replace(rect, y=rect.y + 2), Tone.DIM.value, Font.STRONG)
+                self.canvas.text(text, rect._replace(y=rect.y + 2), Tone.DIM.value, Font.STRONG)
                 used = width_of(text, Font.STRONG) + 10
                 self.canvas.box(
                     Rect(rect.x + used, round(rect.centre[1]) + 2, max(rect.width - used, 0), 1), theme.RULE
@@ -147,7 +161,7 @@ class Sheet:
             case Value():
                 self.canvas.text(row.label, rect, Tone.DIM.value)
                 used = width_of(row.label) + 12
-                rest = replace(rect, x=rect.x + used, width=rect.width - used)
+                rest = rect._replace(x=rect.x + used, width=rect.width - used)
                 self.canvas.text(row.text, rest, row.tone.value, Font.LARGE if row.large else Font.BODY, 1)
             case Buttons():
                 widths = [width_of(button.caption) for button in row.buttons]
@@ -179,8 +193,8 @@ class Sheet:
             self.hotspots.append(Hotspot(rect, button))
 
     def _field(self, field: Field, rect: Rect) -> None:
-        box = replace(rect, x=rect.x + FIELD_LABEL, width=rect.width - FIELD_LABEL)
-        self.canvas.text(field.label, replace(rect, width=FIELD_LABEL - GAP), Tone.DIM.value)
+        box = rect._replace(x=rect.x + FIELD_LABEL, width=rect.width - FIELD_LABEL)
+        self.canvas.text(field.label, rect._replace(width=FIELD_LABEL - GAP), Tone.DIM.value)
         self.canvas.box(box, Tone.ACCENT.value if field.focused else theme.HOVERED, 4)
         self.canvas.box(box.inset(1, 1), theme.BAR, 3)
         self.canvas.text(field.text + "|" * field.focused, box.inset(8, 0), Tone.PLAIN.value)
@@ -194,7 +208,7 @@ class Sheet:
         knob = track.x + track.width * slider.share
         colour = slider.colour if slider.enabled else theme.FAINT
         self.canvas.box(Rect(track.x, middle - 2, track.width, 4), theme.HOVERED, 2)
-        zero = track.x + track.width * replace(slider, value=0).share
+        zero = track.x + track.width * slider.share_at(0)
         self.canvas.box(Rect(min(knob, zero), middle - 2, abs(knob - zero), 4), colour)
         self.canvas.box(Rect(knob - 6, middle - 6, 12, 12), colour, 6)
         if slider.enabled:
@@ -224,9 +238,9 @@ class Sheet:
             line = Rect(rect.x + 2, rect.y + 2 + place * ENTRY, rect.width - 10, ENTRY)
             if first + place == listing.chosen or line == self._hovered:
                 self.canvas.box(line, theme.HOVERED if first + place == listing.chosen else theme.SURFACE, 3)
-            self.canvas.text(entry.mark, replace(line, width=26), entry.tone.value, align=1)
+            self.canvas.text(entry.mark, line._replace(width=26), entry.tone.value, align=1)
             self.canvas.text(
-                entry.text, replace(line, x=line.x + 34, width=line.width - 42 - width_of(entry.note)), entry.tone.value
+                entry.text, line._replace(x=line.x + 34, width=line.width - 42 - width_of(entry.note)), entry.tone.value
             )
             self.canvas.text(entry.note, line.inset(6, 0), Tone.DIM.value, align=1)
             if entry.action is not None:
@@ -240,7 +254,7 @@ def height_of(panel: Panel, width: float) -> float:
     return sum(_row_height(row, width) for row in panel.rows)
 
 
-def notice_size(notice: Notice, widest: float) -> tuple[float, float]:
+def _notice_size(notice: Notice, widest: float) -> tuple[float, float]:
     margins = 2 * PADDING + GAP
     width = widest if notice.title else min(widest, width_of(notice.text) + margins + 2)
     title = 0 if not notice.title else 30 if notice.is_alarm else LINE + 2

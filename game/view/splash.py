@@ -3,7 +3,8 @@
 from direct.showbase.ShowBase import ShowBase
 
 from game.view import theme
-from game.view.canvas import Canvas, Font, Rect
+from game.view.canvas import Canvas, Rect
+from game.view.fonts import Font
 from game.view.theme import Tone
 from game.view.wording import say
 

@@ -191,10 +191,10 @@ class Stage:
             duration = preview.trajectory.duration
             t = (snapshot.time - self._previewed[1]) % (REPLAY_PAUSE + duration / REPLAY_SPEED) - REPLAY_PAUSE
             q = preview.trajectory.position(duration if t < 0 else t * REPLAY_SPEED)
-        apart = np.abs(q - snapshot.q).reshape(-1, 6).max(axis=1) > 1e-3
+        apart = [False] * len(self.ghost.arms) if q is snapshot.q else abs(q - snapshot.q).reshape(-1, 6).max(1) > 1e-3
         for arm, shown in zip(self.ghost.arms, apart, strict=True):
             arm.show() if shown else arm.hide()
-        if apart.any():
+        if any(apart):
             self.ghost.pose(snapshot.site.geometry.frames(q[None])[0], snapshot.openings)
 
 

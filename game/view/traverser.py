@@ -1,7 +1,8 @@
 """Panda3D's collision traverser over the capsules that `safety` judges. It lights things up, and gives no verdict."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ from panda3d.core import (
     BitMask32,
     CollisionBox,
     CollisionCapsule,
+    CollisionEntry,
     CollisionHandlerQueue,
     CollisionNode,
     CollisionRay,
@@ -17,11 +19,14 @@ from panda3d.core import (
     CollisionSphere,
     CollisionTraverser,
     NodePath,
+    PandaNode,
+    TransformState,
 )
 
 from game.arrays import Floats
-from game.kinematics.frames import transformed, unit
+from game.kinematics.frames import unit
 from game.safety.geometry import IGNORED
+from game.safety.instant import Instant
 from game.safety.worksite import Worksite
 from game.scenario.shapes import Box, Capsule, Shape
 from game.view.convert import Node, matrix, point
@@ -30,73 +35,68 @@ LONGEST = 2.0
 """The traverser is single precision, and misjudges capsules much longer than this."""
 RANGE = 5.0
 """From an arm's base; nothing farther away can be touched."""
+NEAR = 0.02
+"""The traverser is shown only what is this close to being touched, or to a ray. It is slow to pass over the rest."""
 
-_LEAVES = 6
+_LONGEST_RAY = 200.0
 _ROUND, _FACES, _PICKED = (BitMask32.bit(bit) for bit in range(3))
 
 
 class Traverser:
-    """Built for one site. Its own scene graph is centred on the robot, which keeps the numbers small."""
+    """For one site. Its own scene graph is centred on the robot, which keeps the numbers small."""
 
-    def __init__(self, site: Worksite) -> None:
-        self.site = site
+    def __init__(self, site: Worksite, near: float = NEAR) -> None:
+        self.site, self._near = site, near
         self._root: Node = NodePath("collision")
         self._world = self._root.attach_new_node("world")
         self._world.set_pos(-point(site.arms[0].world_T_base[:3, 3]))
-        self._frames = [[self._world.attach_new_node("frame") for _ in range(7)] for _ in site.arms]
-        self._traverser, self._found = CollisionTraverser("contact"), CollisionHandlerQueue()
-        self._tethered: dict[int, list[Node]] = {}
+        self._targets: dict[int, PandaNode] = {}
         self._last: tuple[bytes, dict[tuple[int, int], Floats]] = b"", {}
-        self._targets_root = self._world.attach_new_node("targets")
-        installed = range(len(site.geometry.limbs), len(site.solids))
-        _hang_by_place([target for index in installed for target in self._targets(index)], self._targets_root)
-        for index in site.arm_limbs.tolist():
-            limb = site.solids[index]
-            assert limb.arm is not None and isinstance(limb.shape, Capsule)
-            if limb.tethered:
-                self._tethered[index] = []
-            else:
-                self._add_limb(index, limb.shape, self._frames[limb.arm][limb.frame])
 
     def touches(self, q: Floats) -> dict[tuple[int, int], Floats]:
         """Return each limb and installed solid that are within the margin, with a point near where they meet."""
         if self._last[0] != q.tobytes():
-            self._pose(q)
-            self._traverser.traverse(self._targets_root)
-            found = {(int(entry.from_node.name), int(entry.into_node.name)): entry for entry in self._found.entries}
-            judged = (pair for pair in found if self.site.requirements.touch[pair] > IGNORED)
-            self._last = q.tobytes(), {pair: np.array(found[pair].get_surface_point(self._world)) for pair in judged}
+            instant = Instant(self.site, q)
+            pairs = set(instant.pairs_within(self._nearly_touching))
+            limbs = {limb: self.site.geometry.limb_at(limb, instant.limb_ends) for limb, _ in pairs}
+            colliders = [collider for limb in limbs.items() for collider in self._limb_colliders(*limb)]
+            entries = self._traverse(colliders, {target for _, target in pairs})
+            found = {(int(entry.from_node.name), int(entry.into_node.name)): entry for entry in entries}
+            self._last = q.tobytes(), {pair: self._point_of(found[pair]) for pair in found if pair in pairs}
         return self._last[1]
 
     def pick(self, origin: Floats, direction: Floats) -> tuple[Floats, Floats] | None:
         """Return the first point of an installed part along a ray, and the surface's normal there."""
-        ray = _collider(self._world, -1, [CollisionRay(point(origin), point(direction))], from_mask=_PICKED)
-        picker, found = CollisionTraverser("pick"), CollisionHandlerQueue()
-        picker.add_collider(ray, found)
-        picker.traverse(self._root)
-        ray.remove_node()
-        found.sort_entries()
-        for hit in found.entries:
-            return np.array(hit.get_surface_point(self._world), dtype=float), unit(
-                np.array(hit.get_surface_normal(self._world))
-            )
+        geometry, way = self.site.geometry, Capsule(origin, origin + _LONGEST_RAY * unit(direction), 0.0)
+        targets = len(geometry.limbs) + np.flatnonzero(geometry.gaps_to_installed(way) < self._near)
+        ray = _collider(-1, [CollisionRay(point(origin), point(direction))], from_mask=_PICKED)
+        for hit in self._traverse([ray], targets.tolist()):
+            return self._point_of(hit), unit(np.array(hit.get_surface_normal(self._world)))
         return None
 
-    def _pose(self, q: Floats) -> None:
-        frames = self.site.geometry.frames(q[None])[0]
-        for nodes, poses in zip(self._frames, frames, strict=True):
-            for node, world_T_frame in zip(nodes, poses, strict=True):
-                node.set_mat(matrix(world_T_frame))
-        for index, colliders in self._tethered.items():
-            for collider in colliders:
-                self._traverser.remove_collider(collider)
-                collider.remove_node()
-            limb = self.site.solids[index]
-            start, end, radius = limb.shape.axis()
-            stretched = Capsule(start, transformed(frames[limb.arm, limb.frame], end), radius)
-            colliders[:] = self._add_limb(index, stretched, self._world)
+    @cached_property
+    def _nearly_touching(self) -> Floats:
+        return np.where(self.site.gap_floors > IGNORED, self.site.requirements.touch + self._near, IGNORED)
 
-    def _add_limb(self, index: int, shape: Capsule, frame: Node) -> list[Node]:
+    def _traverse(self, colliders: Iterable[CollisionNode], targets: Iterable[int]) -> Sequence[CollisionEntry]:
+        """Return what the colliders meet of these installed solids, the nearest first."""
+        traverser, found = CollisionTraverser("contact"), CollisionHandlerQueue()
+        self._world.node().remove_all_children()
+        shown = self._world.attach_new_node("targets")
+        for index in targets:
+            if index not in self._targets:
+                self._targets[index] = self._new_target(index)
+            shown.node().add_child(self._targets[index])
+        for collider in colliders:
+            traverser.add_collider(self._world.attach_new_node(collider), found)
+        traverser.traverse(shown)
+        found.sort_entries()
+        return list(found.entries)
+
+    def _point_of(self, entry: CollisionEntry) -> Floats:
+        return np.array(entry.get_surface_point(self._world), dtype=float)
+
+    def _limb_colliders(self, index: int, shape: Capsule) -> list[CollisionNode]:
         """A capsule meets a box if it meets an edge, or its axis or a ball at its end meets a face.
 
         Panda3D's own test of a capsule against a box errs by up to 0.4 radii at the edges.
@@ -104,30 +104,24 @@ class Traverser:
         start, end, radius = point(shape.start), point(shape.end), shape.radius + self.site.scenario.margin
         against_faces: list[CollisionSolid] = [CollisionSphere(start, radius), CollisionSphere(end, radius)]
         against_faces += [CollisionSegment(start, end)] if start != end else []
-        colliders = [
-            _collider(frame, index, [_round(Capsule(shape.start, shape.end, radius))], from_mask=_ROUND),
-            _collider(frame, index, against_faces, from_mask=_FACES),
+        return [
+            _collider(index, [_round(Capsule(shape.start, shape.end, radius))], from_mask=_ROUND),
+            _collider(index, against_faces, from_mask=_FACES),
         ]
-        for collider in colliders:
-            self._traverser.add_collider(collider, self._found)
-        return colliders
 
-    def _targets(self, index: int) -> Iterator[tuple[Floats, Node]]:
-        """Yield the nodes of one installed solid, each with its centre."""
-        shape, nowhere = self.site.solids[index].shape, NodePath("unplaced")
+    def _new_target(self, index: int) -> PandaNode:
+        shape, target = self.site.solids[index].shape, PandaNode("target")
         if not isinstance(shape, Box):
             for piece in self._within_range(shape):
-                yield (
-                    (piece.start + piece.end) / 2,
-                    _collider(nowhere, index, [_round(piece)], into_mask=_ROUND | _PICKED),
-                )
+                target.add_child(_collider(index, [_round(piece)], into_mask=_ROUND | _PICKED))
         elif self._is_in_range(shape):
             edges = [_round(piece) for edge in shape.wireframe() for piece in self._within_range(edge)]
-            yield shape.pose[:3, 3], _collider(nowhere, index, edges, into_mask=_ROUND)
             whole = CollisionBox(point(-shape.size / 2), point(shape.size / 2))
-            faces = _collider(nowhere, index, [whole], into_mask=_FACES | _PICKED)
-            faces.set_mat(matrix(shape.pose))
-            yield shape.pose[:3, 3], faces
+            faces = _collider(index, [whole], into_mask=_FACES | _PICKED)
+            faces.set_transform(TransformState.make_mat(matrix(shape.pose)))
+            target.add_child(_collider(index, edges, into_mask=_ROUND))
+            target.add_child(faces)
+        return target
 
     def _within_range(self, shape: Capsule) -> Iterator[Capsule]:
         if self._is_in_range(shape):
@@ -140,18 +134,6 @@ class Traverser:
         return any(math.dist(base, start) < RANGE + radius + math.dist(start, end) for base in bases)
 
 
-def _hang_by_place(targets: list[tuple[Floats, Node]], parent: Node) -> None:
-    """Halve the targets again and again, so that the traverser passes over whole branches by their bounds."""
-    if len(targets) <= _LEAVES:
-        for _, node in targets:
-            node.reparent_to(parent)
-        return
-    axis = int(np.ptp([centre for centre, _ in targets], axis=0).argmax())
-    ordered, half = sorted(targets, key=lambda target: target[0][axis]), len(targets) // 2
-    for side in (ordered[:half], ordered[half:]):
-        _hang_by_place(side, parent.attach_new_node("branch"))
-
-
 def _round(shape: Capsule) -> CollisionSolid:
     if math.dist(shape.start, shape.end) < 1e-5:
         return CollisionSphere(point(shape.start), shape.radius)
@@ -159,15 +141,11 @@ def _round(shape: Capsule) -> CollisionSolid:
 
 
 def _collider(
-    parent: Node,
-    solid: int,
-    shapes: list[CollisionSolid],
-    from_mask: BitMask32 | None = None,
-    into_mask: BitMask32 | None = None,
-) -> Node:
+    solid: int, shapes: list[CollisionSolid], from_mask: BitMask32 | None = None, into_mask: BitMask32 | None = None
+) -> CollisionNode:
     node = CollisionNode(str(solid))
     for shape in shapes:
         node.add_solid(shape)
     node.set_from_collide_mask(from_mask or BitMask32.all_off())
     node.set_into_collide_mask(into_mask or BitMask32.all_off())
-    return parent.attach_new_node(node)
+    return node

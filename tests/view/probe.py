@@ -73,6 +73,9 @@ class StandIns(SimulatedArms):
     def grip(self, arm, opening):
         return self._note("grip", arm)
 
+    def grip_of(self, arm):
+        return None
+
     def _note(self, *request):
         self.requests.append(request)
         return Future()

@@ -37,15 +37,17 @@ def site_named(name, folder):
 @pytest.mark.parametrize("name", ["arrester", "held lead", "long wires"])
 def test_the_traverser_and_safety_find_the_same_contacts(name, tmp_path):
     site = site_named(name, tmp_path)
-    traverser, touch = Traverser(site), site.requirements.touch
+    traverser, shown_everything, touch = Traverser(site), Traverser(site, near=1e3), site.requirements.touch
     judged = (site.gap_floors > IGNORED) & (touch > IGNORED)
     contacts = 0
-    for q in np.random.default_rng(0).uniform(-np.pi, np.pi, (400, len(site.start))):
+    for number, q in enumerate(np.random.default_rng(0).uniform(-np.pi, np.pi, (400, len(site.start)))):
         instant = Instant(site, q)
         found = set(traverser.touches(q))
         surely = set(instant.pairs_within(np.where(judged, touch - SINGLE_PRECISION, IGNORED)))
         perhaps = set(instant.pairs_within(np.where(judged, touch + SINGLE_PRECISION, IGNORED)))
         assert surely <= found <= perhaps
+        if number % 8 == 0:  # This owes nothing to the distances of `safety`, and is slow.
+            assert found == set(shown_everything.touches(q))
         if surely and surely == perhaps:
             touching = [each for each in hazards_at(instant) if each.kind in (Kind.CONTACT, Kind.COLLISION)]
             assert {(site.solids[limb].link, site.solids[part].part) for limb, part in found} <= {

@@ -76,7 +76,7 @@ class User:
 
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window, round(x), round(y))
-        self.wait(f"(base.win.get_pointer(0).x, base.win.get_pointer(0).y) == ({round(x)}, {round(y)})")
+        self.wait(f"((at := base.win.get_input_device(0).get_pointer()).x, at.y) == ({round(x)}, {round(y)})")
 
     def click_at(self, x, y, button=1):
         self.point(x, y)
@@ -87,7 +87,7 @@ class User:
         """Return the rectangle of a button, a slider or an entry."""
         spots = f"[s for s in desktop.hud.hotspots() if {label!r} in vars(s.control).values()]"
         self.wait(spots)
-        return self.ask(f"list(vars({spots}[0].rect).values())")
+        return self.ask(f"{spots}[0].rect")
 
     def click(self, label):
         x, y, width, height = self.find(label)

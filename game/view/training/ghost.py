@@ -6,9 +6,9 @@ from game.modelling.materials import rgb
 from game.training.demonstration import Showing
 from game.view import theme
 from game.view.figure import Figure
-from game.view.markers import Stroke
 from game.view.scene import Scene
 from game.view.shading import CASTS_SHADOW, tint
+from game.view.stroke import Stroke
 
 PAUSE = 1.0
 """Seconds that it rests at each end."""
