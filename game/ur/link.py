@@ -4,17 +4,14 @@ import math
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from game.arrays import finite
-from game.control.arms import ArmState, Grip, Reading
+from game.control.arms import Grip, Reading
 from game.errors import InputError, unknown_name
 from game.kinematics.arm import ArmModel
 from game.kinematics.trajectory import Trajectory
@@ -26,26 +23,15 @@ from game.ur.endpoint import Endpoint
 from game.ur.gripper import Gripper
 from game.ur.limits import Limits
 from game.ur.network import Clock, Network, TcpNetwork, cause, within
-from game.ur.pilot import Pilot, Status
-from game.ur.protocol import NoAnswerError, ProtocolError, RefusedError, RobotMode, SafetyMode, mode_name
+from game.ur.pilot import Pilot
+from game.ur.protocol import NoAnswerError, ProtocolError, RefusedError
+from game.ur.readings import Readings
 from game.ur.requests import Requests
-from game.ur.stream import Sample
 
-HISTORY = 512
-"""Cycles that `read` can look back: a second at 500 Hz."""
 COARSEST_CLOCK = 0.001
 """Seconds. On Windows before Python 3.13 the clock ticks every 16 ms, which is two cycles of a CB3."""
 SWITCH_INTERVAL = 0.0001
 """Seconds that busy Python code may keep the loop waiting for the interpreter. The default is over two cycles."""
-
-_AT_REST = (0.0,) * 6
-
-
-@dataclass(frozen=True, eq=False)
-class _Moment:
-    time: float
-    samples: dict[int, Sample]
-    status: Status
 
 
 class Link:
@@ -77,8 +63,7 @@ class Link:
             raise InputError("no arm has a host to connect to")
         self._pilot = Pilot(self.endpoints, self._arms, self.limits)
         self._lock = threading.RLock()  # A future's callback runs in the loop, and may give an order.
-        self._history: deque[_Moment] = deque(maxlen=HISTORY)
-        self._last_order = _Moment(-math.inf, {}, Status())
+        self._readings = Readings(self.endpoints, stale_after=self.limits.watchdog_wait)
         self._requests = Requests(clock)
         self._grippers = {arm.endpoint.name: Gripper(arm) for arm in self._arms.values() if commanding}
         self._heartbeat = self._next_cycle = -math.inf
@@ -132,18 +117,7 @@ class Link:
     def read(self, now: float) -> Reading:
         """Return the newest state that had arrived by `now`. This is also the core's heartbeat."""
         self._heartbeat = self._clock()
-        last_order, history = self._last_order, tuple(self._history)
-        if not history:
-            raise InputError("the link is not open")
-        moment = next((moment for moment in reversed(history) if moment.time <= now), history[0])
-        # A core that trails the clock must not be told of a time before its own last order.
-        status = (moment if moment.time > last_order.time else last_order).status
-        arms = tuple(
-            self._state(moment.samples[place], now) if place in self._arms else _standing(endpoint)
-            for place, endpoint in enumerate(self.endpoints)
-        )
-        in_control = status.in_control and not any(arm.stale for arm in arms)
-        return Reading(arms, in_control, status.progress, status.arrived, status.stop_reason)
+        return self._readings.at(now)
 
     def engage(self) -> None:
         """Take control from where the arms are. `read` shows the outcome: `in_control`, or a `stop_reason`."""
@@ -220,7 +194,7 @@ class Link:
             self._pilot.step(now, self._heartbeat)
             samples = {place: arm.stream.sample for place, arm in self._arms.items() if arm.stream.sample}
             if len(samples) == len(self._arms):
-                self._history.append(_Moment(now, samples, self._pilot.status))
+                self._readings.add_cycle(now, samples, self._pilot.status)
             self._requests.poll()
             for gripper in self._grippers.values():
                 gripper.poll()
@@ -229,19 +203,7 @@ class Link:
     def _order(self) -> Iterator[None]:
         with self._lock:
             yield
-            self._last_order = _Moment(self._clock(), {}, self._pilot.status)
-
-    def _state(self, sample: Sample, now: float) -> ArmState:
-        fields, age = sample.fields, max(now - sample.measured, 0.0)
-        return ArmState(
-            q=np.array(fields["actual_q"]),
-            qd=np.array(fields.get("actual_qd", _AT_REST)),
-            force=np.array(fields.get("actual_TCP_force", _AT_REST)),
-            robot_mode=mode_name(RobotMode, fields["robot_mode"]),
-            safety_mode=mode_name(SafetyMode, sample.safety_mode),
-            age=age,
-            stale=age > self.limits.watchdog_wait,
-        )
+            self._readings.add_order(self._clock(), self._pilot.status)
 
     def _wait_for_state(self, arm: ConnectedArm, timeout: float) -> None:
         deadline = self._clock() + timeout
@@ -277,7 +239,3 @@ class Link:
         connected = self._commanded(arm)
         with self._lock:
             return self._requests.begin(f"the dashboard of {connected}", ask_dashboard(connected, request, accepted))
-
-
-def _standing(endpoint: Endpoint) -> ArmState:
-    return ArmState(np.array(endpoint.standing, dtype=float), np.zeros(6), robot_mode="NOT_CONNECTED")

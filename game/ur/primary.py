@@ -34,7 +34,6 @@ class Section(IntEnum):
 class MessageType(IntEnum):
     TEXT = 0
     VERSION = 3
-    ERROR_CODE = 6
     SCRIPT_ERROR = 10
 
 

@@ -17,7 +17,7 @@ SPEAKING = (
     "kinematics/cartesian.py",
     "recording/recorder.py",
     *(f"ur/{name}.py" for name in ("admission", "arm", "dashboard", "endpoint", "follower", "gripper", "link")),
-    *(f"ur/{name}.py" for name in ("network", "pilot", "requests", "setpoints", "stream")),
+    *(f"ur/{name}.py" for name in ("network", "pilot", "readings", "requests", "setpoints", "stream")),
 )
 """Modules whose messages are shown in the window."""
 NOT_SHOWN = {
