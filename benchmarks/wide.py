@@ -29,7 +29,7 @@ COMMANDS = {
     "connect": [f"connect @yard-10.yaml {CONNECT}", f"connect @yard-10000.yaml {CONNECT}"],
     "open": ["open @yard-10.yaml --seconds 0", "open --seconds 0", "open @yard-10000.yaml --seconds 0"],
     "train": ["train drill-stop --seconds 0", "train arrester --seed {seed}1 --seconds 0"],
-    "run": ["run circle --out .", "run arrester --out .", "run @yard-10000.yaml --out .", "run @job-300.yaml --out ."],
+    "run": ["run circle --out .", "run arrester --out .", "run @yard-10000.yaml --out .", "run @job-1000.yaml --out ."],
     "plan": [f"plan @yard-10.yaml {TURN}", f"plan @yard-10000.yaml {TURN}"],
     "place": ["place circle --seed {seed}", "place arrester --seed {seed}"],
     "check table": ["check arrester @table-1000.csv", "check arrester @table-1000000.csv"],
@@ -46,7 +46,8 @@ COMMANDS = {
     "results list": ["results @attempts-2", "results @attempts-1000 --csv r.csv"],
     "results page": ["results @attempts-2 --html r.html", "results @attempts-1000 --html r.html"],
     "results again": ["results @attempts-2 --again", "results @attempts-100 --again"],
-    "align": [f"{ALIGN} @cloud-20000.ply", f"{ALIGN} @cloud-2000000.ply", f"{ALIGN} @cloud-2000000.xyz"],
+    "align touched": [f"align @guess-1.yaml --out a.yaml --touched @touched-{size}.csv" for size in (23, 2000)],
+    "align cloud": [f"{ALIGN} @cloud-20000.ply", f"{ALIGN} @cloud-2000000.ply", f"{ALIGN} @cloud-2000000.xyz"],
     "model import": ["model import @ring-10000.stl --units m", "model import @ring-1000000.stl --units m"],
     "model build": ["model build --out models"],
     "refuse": [

@@ -7,6 +7,7 @@ import math
 import shutil
 import sys
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from game.scenario.saving import save_scenario
 from game.training.lesson import Lesson
 from game.training.results import marked
 from tests.sites import bar, scenario_data
-from tests.survey.scans import scan, true_and_guessed
+from tests.survey.scans import scan, touches, true_and_guessed
 from tests.training.trainees import WIRES, bridge, sitting
 
 
@@ -86,6 +87,14 @@ def cloud(path, points, seed):
 
 def guess(path, _, seed):
     save_scenario(path, true_and_guessed(np.random.default_rng(seed), "arrester")[1].scenario, "")
+
+
+def touched(path, count, seed):
+    rng = np.random.default_rng(seed)
+    truth = true_and_guessed(rng, "arrester")[0]
+    rounds = (zip(*touches(truth, rng), strict=True) for _ in range(count))
+    lines = (f"{part},{x:.4f},{y:.4f},{z:.4f}\n" for each in rounds for part, (x, y, z) in each)
+    path.write_text("".join(["part,x,y,z\n", *islice(lines, count)]), encoding="utf-8")
 
 
 def ring(path, triangles, seed):

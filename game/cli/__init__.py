@@ -26,7 +26,10 @@ from game.cli import (
     train,
     window,
 )
+from game.cli.batch import collecting_seldom
 from game.errors import LivelineError
+
+_BATCH = ("results", "report", "check", "export", "run", "plan", "place", "align")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(window.default)
@@ -47,7 +50,7 @@ for _name, _command, _summary in (
     ("emulate", emulate.emulate, "Stand in for a UR controller."),
     ("doctor", doctor.doctor, "Check graphics, fonts, headset and arms."),
 ):
-    app.command(_name, short_help=_summary)(_command)
+    app.command(_name, short_help=_summary)(collecting_seldom()(_command) if _name in _BATCH else _command)
 app.add_typer(model.app, name="model")
 
 

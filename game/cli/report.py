@@ -18,8 +18,7 @@ def report(
     language: LanguageOption = None,
 ) -> None:
     """Write a report: the verdict, the steps, a picture of each hazard, and plots."""
-    from game.recording.checking import check_history
-    from game.recording.table_history import TableHistory, open_history
+    from game.recording.table_history import open_history
     from game.reports.page import write_report
     from game.reports.summary import headline
     from game.storage import refuse_overwriting
@@ -27,9 +26,5 @@ def report(
     out = out or file.with_suffix(".html")
     refuse_overwriting(out, file)
     with open_history(file, scenario, arm, Bar("Reading")) as history:
-        if isinstance(history, TableHistory):
-            verdict = history.verdict
-        else:
-            verdict = check_history(history, progress=Bar("Judging")).verdict
-        write_report(history, out, verdict, Bar("Reporting"))
+        verdict = write_report(history, out, progress=Bar("Reporting"))
     print(headline(verdict), f"Report: {out}", sep="\n")

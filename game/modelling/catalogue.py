@@ -9,11 +9,11 @@ import numpy as np
 import trimesh
 from trimesh.visual.material import PBRMaterial
 
-from game.errors import InputError
 from game.modelling import apparatus, arms, landscape, line_hardware, tools, vehicle
 from game.modelling.arm_builds import BUILDS
 from game.modelling.lofting import Surface
 from game.modelling.mesh import Mesh
+from game.storage import write_bytes
 
 _EQUIPMENT = (
     line_hardware.pole,
@@ -67,12 +67,8 @@ def write_models(folder: Path) -> list[Path]:
         for name in MODELS
         for suffix, fine in ((".glb", True), (".far.glb", False))
     }
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, content in files.items():
-            path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot write the models: {error.strerror}") from None
+    for path, content in files.items():
+        write_bytes(path, content)
     return list(files)
 
 

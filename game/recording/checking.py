@@ -1,11 +1,11 @@
 """Judging a file: a UR log, a joint table or a recording."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from game.recording.history import History
+from game.recording.history import History, Ticks
 from game.recording.judging import Stretch, Verdict, judge
 from game.recording.pose_error import pose_error
 from game.recording.progress import Progress, quietly
@@ -31,14 +31,20 @@ class Checked:
         }
 
 
-def check_history(history: History, scenario: Scenario | None = None, progress: Progress = quietly) -> Checked:
-    """Judge a recording again, in its own scenario or in another."""
+def check_history(
+    history: History,
+    scenario: Scenario | None = None,
+    progress: Progress = quietly,
+    onlooker: Callable[[Ticks], None] = lambda _: None,
+) -> Checked:
+    """Judge a recording again, in its own scenario or in another. `onlooker` is spared a reading of its own."""
     transplant, samples = Transplant(history, scenario) if scenario else None, 0
 
     def stretches() -> Iterator[Stretch]:
         nonlocal samples
         for ticks in history.ticks(progress=progress):
             samples += len(ticks.times) - ticks.continues
+            onlooker(ticks)
             yield transplant(ticks) if transplant else ticks
 
     verdict, notes = judge(_read_ahead(stretches()), history.real_speeds), list(history.notes)

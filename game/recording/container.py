@@ -4,20 +4,15 @@ import struct
 import zlib
 from array import array
 from collections.abc import Iterator
-from io import BufferedWriter
 from pathlib import Path
 from typing import BinaryIO
 
 import zstandard
-from mcap.data_stream import RecordBuilder
 from mcap.opcode import Opcode
-from mcap.records import ChunkIndex
-from mcap.writer import Writer
 
 from game.errors import InputError
 from game.recording.progress import Progress
-from game.recording.ros import definition
-from game.recording.topics import FORMAT, LIBRARY, RowLayout
+from game.recording.topics import FORMAT, LIBRARY
 from game.storage import MCAP_MAGIC
 
 LARGEST_RECORD = 1 << 29
@@ -29,43 +24,6 @@ _FOOTER = struct.Struct("<BQQQI8s")
 _ZSTD = b"\4\0\0\0zstd"
 _ZSTD_AT = 37
 _WINDOW = 1 << 22
-
-
-class _PackedIndex:
-    """Stands in for the writer's list of chunks, whose objects would grow by 20 MB an hour."""
-
-    def __init__(self) -> None:
-        self._records = bytearray()
-
-    def append(self, index: ChunkIndex) -> None:
-        builder = RecordBuilder()
-        index.write(builder)
-        self._records += builder.end()
-
-    def __iter__(self) -> Iterator["_PackedIndex"]:
-        yield self
-
-    def write(self, builder: RecordBuilder) -> None:
-        builder.write(bytes(self._records))
-
-
-def start_writing(file: BufferedWriter, rows: RowLayout) -> Writer:
-    """A chunk ends only when the writer is flushed."""
-    writer = Writer(file, chunk_size=LARGEST_RECORD)
-    vars(writer)["_Writer__chunk_indices"] = _PackedIndex()
-    writer.start("ros2", f"{LIBRARY}{FORMAT}")
-    schemas = {
-        kind: writer.register_schema(kind.replace("/", "/msg/"), "ros2msg", definition(kind))
-        for kind in dict.fromkeys(kind for _, kind in rows.topics())
-    }
-    for topic, kind in rows.topics():
-        writer.register_channel(topic, "cdr", schemas[kind])
-    return writer
-
-
-def attach(writer: Writer, stamp: int, name: str, content: bytes) -> None:
-    kind = "application/json" if name.endswith(".json") else "application/octet-stream"
-    writer.add_attachment(stamp, stamp, name, kind, content)
 
 
 class Container:

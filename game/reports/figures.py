@@ -25,6 +25,7 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # Or every tick is laid out once more, to see whether the title must make way.
     "axes.titlesize": 9.5,
     "axes.titleweight": "bold",
     "axes.formatter.useoffset": False,

@@ -8,11 +8,13 @@ import numpy as np
 
 from game.control.snapshot import Control
 from game.language.phrases import say
+from game.recording.checking import check_history
 from game.recording.history import History
 from game.recording.judging import Verdict
 from game.recording.overview import MarkKind
 from game.recording.playback import Playback
 from game.recording.progress import Progress, quietly
+from game.recording.table_history import TableHistory
 from game.reports.diagram import diagram
 from game.reports.figures import embedded, styled
 from game.reports.plots import Plots, pen_trace
@@ -26,9 +28,10 @@ STILL = 1e-3
 """Radians within which an arm counts as not having moved."""
 
 
-def write_report(history: History, path: Path, verdict: Verdict, progress: Progress = quietly) -> None:
+def write_report(history: History, path: Path, verdict: Verdict | None = None, progress: Progress = quietly) -> Verdict:
+    """Judge the history too, unless its verdict is known."""
     with replacing(path) as draft, styled():
-        playback, traces = Playback(history), Traces.of(history, progress)
+        playback, (verdict, traces) = Playback(history), _read_once(history, verdict, progress)
         first, last = playback.snapshot(history.start), playback.snapshot(history.end)
         scenario, plots = history.scenario, Plots(history, verdict, traces)
         moved = np.max(traces.angle.high, axis=0) - np.min(traces.angle.low, axis=0) > STILL
@@ -64,6 +67,16 @@ def write_report(history: History, path: Path, verdict: Verdict, progress: Progr
             log=list(_log(history))[:MOST_LISTED],
         )
         draft.write_bytes(page)
+    return verdict
+
+
+def _read_once(history: History, verdict: Verdict | None, progress: Progress) -> tuple[Verdict, Traces]:
+    if isinstance(history, TableHistory):
+        verdict = history.verdict
+    if verdict:
+        return verdict, Traces.of(history, progress)
+    traces = Traces(history)
+    return check_history(history, progress=progress, onlooker=traces.add).verdict, traces
 
 
 def _incidents(verdict: Verdict, playback: Playback) -> Sequence[object]:

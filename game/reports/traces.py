@@ -1,7 +1,5 @@
 """A history of any length, reduced to what a plot can show. No peak and no dip is lost."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from game.arrays import Floats, Ints
@@ -35,30 +33,30 @@ class Envelope:
         return times.ravel(), values.reshape(-1, low.shape[1])
 
 
-@dataclass
 class Traces:
-    edges: Floats
-    angle: Envelope
-    speed: Envelope
-    acceleration: Envelope
-    force: Envelope
-    age: Envelope
-    tightest: Floats = field(default_factory=lambda: np.full((BINS, 4), np.inf))
-    """For each bin: the least room to spare, and the time, the gap and the required distance at which it was."""
+    """Is given a history's ticks in order."""
+
+    def __init__(self, history: History) -> None:
+        arms = len(history.scenario.arms)
+        self.edges = np.linspace(history.start, max(history.end, history.start + 1e-3), BINS + 1)
+        self.angle, self.speed, self.acceleration = (Envelope(6 * arms) for _ in range(3))
+        self.force, self.age = Envelope(arms), Envelope(arms)
+        self.tightest = np.full((BINS, 4), np.inf)
+        """For each bin: the least room to spare, and the time, the gap and the required distance at which it was."""
+        events = [np.linspace(e.time or 0.0, e.until or 0.0, _IN_AN_EVENT) for e in history.events[:_MOST_EVENTS]]
+        self._between_rows = np.unique(np.concatenate([self.edges, *events]))
+        """Times at which gaps are measured even where a sparse table has no row."""
 
     @classmethod
     def of(cls, history: History, progress: Progress) -> "Traces":
-        arms = len(history.scenario.arms)
-        joints = 6 * arms
-        edges = np.linspace(history.start, max(history.end, history.start + 1e-3), BINS + 1)
-        traces = cls(edges, Envelope(joints), Envelope(joints), Envelope(joints), Envelope(arms), Envelope(arms))
-        # Between the rows of a sparse table, gaps are measured too.
-        events = [np.linspace(e.time or 0.0, e.until or 0.0, _IN_AN_EVENT) for e in history.events[:_MOST_EVENTS]]
-        between = np.unique(np.concatenate([edges, *events]))
+        traces = cls(history)
         for ticks in history.ticks(progress=progress):
-            traces._add_motion(ticks)
-            traces._add_gaps(ticks, between[slice(*between.searchsorted(ticks.times[[0, -1]]))])
+            traces.add(ticks)
         return traces
+
+    def add(self, ticks: Ticks) -> None:
+        self._add_motion(ticks)
+        self._add_gaps(ticks, self._between_rows[slice(*self._between_rows.searchsorted(ticks.times[[0, -1]]))])
 
     @property
     def tightest_time(self) -> float | None:

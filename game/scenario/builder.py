@@ -12,7 +12,7 @@ from game.kinematics.frames import inverted, pose, unit
 from game.scenario import equipment
 from game.scenario.arms import arm_type
 from game.scenario.catalogue import INSULATING, KINDS, METAL
-from game.scenario.files import Place, PlacedError
+from game.scenario.files import KeyPath, PlacedError
 from game.scenario.installed import Installer, blade_of
 from game.scenario.inventory import Inventory
 from game.scenario.movables import Held, Item, Lead, Loose, Mounted, Seat, Seated, Switch
@@ -56,7 +56,7 @@ class Builder:
         self._add_leads()
         self._check_job()
 
-    def _claim(self, place: Place, name: str) -> str:
+    def _claim(self, place: KeyPath, name: str) -> str:
         if name in self.names:
             raise PlacedError((*place, "name"), f"the name '{name}' is already in use")
         self.names.add(name)
@@ -98,7 +98,7 @@ class Builder:
             self.inventory.switches[name] = Switch.between(closed, opened)
             self.inventory.open_switches |= {name} if spec.open else set()
 
-    def _part(self, place: Place, spec: PartSpec) -> Part:
+    def _part(self, place: KeyPath, spec: PartSpec) -> Part:
         shape, finish = spec.shape(), _FINISHES.get(spec.potential, Finish.ALUMINIUM)
         origin = shape.pose if isinstance(shape, Box) else pose((shape.start + shape.end) / 2)
         return Part(self._claim(place, spec.name), (Piece(shape, spec.potential, "", finish, spec.cover),), (), origin)
@@ -111,7 +111,7 @@ class Builder:
             installer.add(self.inventory, ("equipment", index), spec)
 
     def _add_seats(self) -> None:
-        entries: list[tuple[Place, SeatSpec]] = [(("seats", i), seat) for i, seat in enumerate(self.spec.seats)]
+        entries: list[tuple[KeyPath, SeatSpec]] = [(("seats", i), seat) for i, seat in enumerate(self.spec.seats)]
         if self.spec.platform:
             entries += [(("platform", "seats", i), seat) for i, seat in enumerate(self.spec.platform.seats)]
         supports = self.inventory.part_names() | set(self.inventory.seats) | {seat.name for _, seat in entries}
@@ -126,7 +126,7 @@ class Builder:
                 name, frame @ spec.build(), spec.rests_on, lift, nut, on_platform, spec.keeps, sheathed=spec.sheathed
             )
 
-    def _seated(self, place: Place, seat: str) -> Seated:
+    def _seated(self, place: KeyPath, seat: str) -> Seated:
         _expect(place, "seat", seat, self.inventory.seats)
         if seat in self._taken_seats:
             raise PlacedError(place, f"the seat '{seat}' is already taken")
@@ -153,7 +153,7 @@ class Builder:
             if spec.name not in places:
                 raise PlacedError(("items", index), "needs a 'seat' or 'held_by', or must be an arm's 'tool'")
 
-    def _tool(self, place: Place, arm: str, tool: str) -> str:
+    def _tool(self, place: KeyPath, arm: str, tool: str) -> str:
         """Return the listed item that an arm's `tool` names, or else make one of that kind."""
         items, places = self.inventory.items, self.inventory.places
         free = {name for name, item in items.items() if item.tip is not None and name not in places}
@@ -200,12 +200,12 @@ class Builder:
                     _expect(("job", index, key), kind, name, names)
 
 
-def _expect(place: Place, kind: str, name: str, known: Collection[str]) -> None:
+def _expect(place: KeyPath, kind: str, name: str, known: Collection[str]) -> None:
     if name not in known:
         raise PlacedError(place, unknown_name(kind, name, known))
 
 
-def _item(place: Place, spec: ItemSpec) -> Item:
+def _item(place: KeyPath, spec: ItemSpec) -> Item:
     if spec.kind:
         _expect((*place, "kind"), "kind", spec.kind, KINDS)
         return KINDS[spec.kind](spec.name)

@@ -16,7 +16,7 @@ LARGEST_FILE = 10_000_000
 MOST_VALUES = 1_000_000
 DEEPEST_NESTING = 32
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 
 class Schema(BaseModel):
@@ -49,7 +49,7 @@ Loaded = TypeVar("Loaded", bound=Schema)
 class PlacedError(ValueError):
     """A fault that shows only once a file is read as a whole, and the keys that lead to it."""
 
-    def __init__(self, place: Place, problem: str) -> None:
+    def __init__(self, place: KeyPath, problem: str) -> None:
         super().__init__(problem)
         self.place = place
 
@@ -122,7 +122,7 @@ class Document:
         except ValidationError as error:
             raise self.complaint(*explained(error.errors()[0])) from None
 
-    def complaint(self, place: Place, problem: str) -> InputError:
+    def complaint(self, place: KeyPath, problem: str) -> InputError:
         node = self._root
         assert node is not None
         line = node.start_mark.line
@@ -166,12 +166,12 @@ class Document:
         return InputError(f"{self.path}: holds more than the limit of {MOST_VALUES:,} values")
 
 
-def spelt(place: Place, problem: str) -> str:
+def spelt(place: KeyPath, problem: str) -> str:
     keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place).lstrip(".")
     return f"{keys}: {problem}" if keys else problem
 
 
-def explained(error: ErrorDetails) -> tuple[Place, str]:
+def explained(error: ErrorDetails) -> tuple[KeyPath, str]:
     place, context = error["loc"], error.get("ctx", {})
     match error["type"]:
         case "unknown_key":

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from game.errors import InputError, unknown_name
 from game.scenario import equipment
 from game.scenario.catalogue import METAL
-from game.scenario.files import Document, Place, PlacedError, Schema
+from game.scenario.files import Document, KeyPath, PlacedError, Schema
 from game.scenario.geometry_schema import BoxSpec, CapsuleSpec
 from game.scenario.inventory import Inventory
 from game.scenario.parts import Look, Part, Piece, Potential
@@ -48,7 +48,7 @@ class Installer:
         self.files = dict(files or {})
         self._models: dict[str, ModelSpec] = {}
 
-    def add(self, site: Inventory, place: Place, spec: EquipmentSpec) -> None:
+    def add(self, site: Inventory, place: KeyPath, spec: EquipmentSpec) -> None:
         if spec.model:
             try:
                 part = self._imported(spec, spec.model.replace("\\", "/"))

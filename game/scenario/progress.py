@@ -48,14 +48,15 @@ class Progress:
 
     def after(self, state: SiteState) -> "Progress":
         order, at, courses = list(self.order), dict(self._at), _courses(self.scenario)
+        taken_back: set[int | None] = set()
         for subject, course in courses.items():
             now, here = _condition(state, subject), at[subject]
             matches = [place for place, (condition, _) in enumerate(course) if condition == now]
             there = at[subject] = min(reversed(matches), key=lambda place: abs(place - here), default=here)
-            taken_back = {step for _, step in course[there + 1 :]}
-            order = [step for step in order if step not in taken_back]
+            taken_back.update(step for _, step in course[there + 1 :])
             if there > here and (step := course[there][1]) is not None:
                 order.append(step)
+        order = [step for step in order if step not in taken_back]
         for step in _needless(self.scenario):
             if step not in order and (step == 0 or step - 1 in order):
                 order.append(step)
@@ -142,8 +143,9 @@ def _courses(scenario: Scenario) -> dict[Subject, Course]:
     (first, *later), purposes = intended_states(scenario), dict(_subjects(scenario))
     courses: dict[Subject, Course] = {subject: [(_condition(first, subject), None)] for subject in purposes.values()}
     for subject, course in courses.items():
-        for index, state in enumerate(later):
-            if (condition := _condition(state, subject)) != course[-1][0]:
+        # A motion concerns its own step alone, and a job may have thousands.
+        for index in [int(subject[1])] if subject[0] == "motion" else range(len(later)):
+            if (condition := _condition(later[index], subject)) != course[-1][0]:
                 course.append((condition, index if purposes[index] == subject else None))
     return courses
 

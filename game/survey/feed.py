@@ -1,7 +1,6 @@
 """The TCP port at which a vision system reports poses. It is polled once a frame, and never blocks."""
 
 import json
-import os
 import socket
 from contextlib import suppress
 from typing import Self
@@ -28,7 +27,7 @@ class Feed:
         try:
             self._listener = socket.create_server((host or LOOPBACK, int(port)))
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+            cause = str(error.strerror).partition(" (while attempting")[0]
             raise InputError(f"cannot listen for the vision feed at {host or LOOPBACK}:{port}: {cause}") from None
         self._listener.setblocking(False)
         self.address = "{}:{}".format(*self._listener.getsockname())

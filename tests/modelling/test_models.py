@@ -58,7 +58,7 @@ def test_building_twice_gives_the_same_bytes(rebuilt, tmp_path):
 
 def test_a_folder_that_cannot_be_written_is_bad_input(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(InputError, match="cannot write the models"):
+    with pytest.raises(InputError, match="cannot be written"):
         write_models(tmp_path / "file" / "models")
 
 
