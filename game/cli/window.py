@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.cli.language import LanguageOption
+from game.cli.options import VersionOption
 from game.headset.choice import Backend
 from game.view.graphics import Graphics
 
@@ -43,6 +44,7 @@ def default(
     headset: HeadsetOption = False,
     runtime: RuntimeOption = None,
     language: LanguageOption = None,
+    version: VersionOption = False,
 ) -> None:
     """A twin of a two-armed live-line robot. With no command, it opens the start screen over the default site."""
     if context.invoked_subcommand is None:

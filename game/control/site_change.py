@@ -36,7 +36,7 @@ def _covered(site: Worksite) -> set[tuple[str, str]]:
 
 def _live(site: Worksite) -> set[str]:
     leads = {lead.name for lead in site.scenario.inventory.leads}
-    solids = zip(site.solids, site.circuit.assumed, strict=True)
+    solids = zip(site.solids, site.requirements.assumed, strict=True)
     return {
         solid.part
         for solid, potential in solids

@@ -18,6 +18,8 @@ TOLERANCE = 1e-5
 """How far the tool may lie from its path, in metres, halfway between knots."""
 _LARGEST_STEP = 0.25
 _NUDGE = 1e-4
+_PLAIN_STEP = 0.01
+"""Radians of a nudge, or from the wrist's singularity, beyond which a pose is solved with more care."""
 
 
 def line(start: Floats, end: Floats) -> ToolPath:
@@ -98,14 +100,24 @@ def track(model: ArmModel, start: Floats, flange_poses: Floats) -> tuple[Floats,
 
 
 def _progress(times: Floats) -> tuple[Floats, Floats, Floats]:
-    law = quintic([[0.0], [1.0]], [0.0, 1.0])
-    return law.position(times)[:, 0], law.velocity(times)[:, 0], law.acceleration(times)[:, 0]
+    """Return the fraction of the way from rest to rest in one second, with its speed and acceleration."""
+    left = 1 - times
+    return times**3 * (10 - 15 * times + 6 * times**2), 30 * (times * left) ** 2, 60 * times * left * (left - times)
 
 
 def _nearest(model: ArmModel, q: Floats, flange_poses: Floats) -> Floats:
     """Solve each pose next to its row of `q`. A pose just past the edge of reach keeps that row."""
-    nudged = [track(model, row, target[None])[0] for row, target in zip(q, flange_poses, strict=True)]
-    return np.array([solved[0] if len(solved) else row for solved, row in zip(nudged, q, strict=True)])
+    steps = _wrapped(model.inverse(flange_poses) - q[:, None])
+    nearest = q + steps[np.arange(len(q)), np.nan_to_num(np.square(steps).sum(axis=2), nan=np.inf).argmin(axis=1)]
+    is_plain = (
+        (np.abs(nearest - q) < _PLAIN_STEP)
+        & (model.joint_limits[:, 0] < nearest)
+        & (nearest < model.joint_limits[:, 1])
+    )
+    for row in np.flatnonzero(~is_plain.all(axis=1) | (np.abs(np.sin(q[:, 4])) < _PLAIN_STEP)):
+        solved, _ = track(model, q[row], flange_poses[row : row + 1])
+        nearest[row] = solved[0] if len(solved) else q[row]
+    return nearest
 
 
 def _wrapped(angles: Floats) -> Floats:

@@ -168,7 +168,7 @@ class StepPlanner:
     def _visit(self, visit: Visit) -> None:
         stages = plan_visit(self.site, self.q, self.arm, visit, self.seed)
         self.stages += stages
-        self.site, self.q = with_holds(self.site, stages[-1].site.state), stages[-1].trajectory.end
+        self.site, self.q = with_holds(stages[-1].site, stages[-1].site.state), stages[-1].trajectory.end
 
     def _require_empty_handed(self) -> None:
         if held := self.state.held_by(self.arm):

@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-import numpy as np
-
-from game.arrays import Floats
 from game.safety.events import Hazard, Kind
-from game.safety.geometry import IGNORED
 from game.safety.instant import Instant
 from game.safety.potentials import is_fault
 from game.safety.solids import Conductor, Role
@@ -20,6 +16,7 @@ from game.scenario.parts import Potential
 
 Node = Potential | Conductor
 """All metal at a fixed potential is one node. Each floating net is a node of its own."""
+_PHASES = [potential for potential in Potential if potential.is_live]
 
 
 class _Hop(NamedTuple):
@@ -31,27 +28,18 @@ class _Hop(NamedTuple):
     """What is left of the gap once the margin is taken off."""
 
 
-def arc_range(site: Worksite) -> Floats:
-    """Return the gap within which each pair can be a step in a fault path."""
-    rules, needs = site.scenario.rules, site.requirements
-    metal = np.array([solid.is_metal for solid in site.solids])
-    bare = np.array([not solid.covered for solid in site.solids])
-    conducts = metal[: len(needs.touch), None] & metal & (needs.watched > IGNORED)
-    return np.where(conducts, needs.margins + bare * max(rules.flashover_to_earth, rules.flashover_to_phase), IGNORED)
-
-
 def fault_paths(instant: Instant, tolerance: float) -> Iterator[Hazard]:
     """Yield the shortest path between each two potentials, if it is shorter than their flashover distance."""
     site, rules = instant.site, instant.site.scenario.rules
-    hops = [_Hop(one, other, gap, gap) for one, other, gap in site.circuit.air_gaps]
-    for pair in instant.pairs_within(arc_range(site) + tolerance):
+    hops = []
+    for pair in instant.pairs_within(site.requirements.arc_range, tolerance):
         gap = float(instant.gaps[pair])
         hops.append(_Hop(*pair, gap, max(gap - site.requirements.margins[pair] - tolerance, 0.0)))
     onward: dict[Node, list[_Hop]] = defaultdict(list)
-    for hop in hops:
+    for hop in [*(_Hop(one, other, gap, gap) for one, other, gap in site.circuit.air_gaps), *hops] if hops else ():
         onward[_node(site, hop.start)].append(hop)
-        onward[_node(site, hop.end)].append(hop._replace(start=hop.end, end=hop.start))
-    for phase in [potential for potential in Potential if potential.is_live and potential in onward]:
+        onward[_node(site, hop.end)].append(_Hop(hop.end, hop.start, hop.gap, hop.air))
+    for phase in [phase for phase in _PHASES if phase in onward]:
         for end, air, path in _shortest_paths(site, onward, phase):
             distance = rules.flashover_to_phase if end.is_live else rules.flashover_to_earth
             # A single open gap is already reported as that pair's own hazard.

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
 
-from game.arrays import Floats
+from game.arrays import Bools, Floats, Ints
 from game.kinematics.arm import ArmModel
 from game.safety.gap_kernel import FAR, gap_matrix
 from game.safety.measuring import box_table, capsule_gaps, capsule_table
@@ -97,16 +97,21 @@ class Geometry:
 
     def checks(self, floors: Floats, watch_within: float = 0.0) -> Checks:
         """Group the judged pairs for a walk, leaving out parts that stay `watch_within` beyond their floors."""
-        targets, levers, in_reach = [], [], self._within_reach(floors, watch_within)
-        judged = (floors[:, : len(self.limbs)] > IGNORED).tolist()
-        for index in range(len(self.limbs)):
-            for first, beyond, with_installed, lever in self._groups(index):
-                counts = in_reach[index] if with_installed else (0, 0)
-                if any(counts) or any(judged[index][first:beyond]):
-                    targets.append((index, first, beyond, *counts))
-                    levers.append(lever)
-        lever_table = np.array(levers).reshape(-1, self.levers.shape[1]).T
-        return Checks(np.array(targets, dtype=np.int64).reshape(-1, 5), np.ascontiguousarray(lever_table), floors)
+        ranges, with_installed, levers = self._all_groups
+        limbs, first, beyond = ranges.T
+        counts = self._within_reach(floors, watch_within)[limbs] * with_installed[:, None]
+        judged_before = np.pad(np.cumsum(floors[:, : len(self.limbs)] > IGNORED, axis=1), ((0, 0), (1, 0)))
+        needed = counts.any(axis=1) | (judged_before[limbs, beyond] > judged_before[limbs, first])
+        return Checks(np.hstack([ranges, counts])[needed], np.ascontiguousarray(levers[needed].T), floors)
+
+    @cached_property
+    def _all_groups(self) -> tuple[Ints, Bools, Floats]:
+        """Each limb with a range of limbs; whether the installed solids go with that range; and its levers."""
+        groups = [
+            ((index, *group[:2]), *group[2:]) for index in range(len(self.limbs)) for group in self._groups(index)
+        ]
+        ranges, with_installed, levers = zip(*groups, strict=True)
+        return np.array(ranges, np.int64), np.array(with_installed), np.array(levers)
 
     def _groups(self, index: int) -> Iterator[tuple[int, int, bool, Floats]]:
         """Split the limbs before this one into ranges, each with the levers of their relative motion."""
@@ -124,13 +129,12 @@ class Geometry:
                 later_joints[: 6 * arm + frame] = 0.0
                 yield others[0], others[-1] + 1, False, later_joints
 
-    def _within_reach(self, floors: Floats, watch_within: float) -> list[tuple[int, int]]:
+    def _within_reach(self, floors: Floats, watch_within: float) -> Ints:
         """Return, for each limb, how many of the capsules and of the boxes it has to be measured to."""
         installed = floors[:, len(self.limbs) :]
         near = (self._least_gaps <= installed + watch_within + 0.01) & (installed > IGNORED)
         kinds = np.split(near, [self.scene.capsules.shape[1]], axis=1)
-        capsules, boxes = ((kind * np.arange(1, kind.shape[1] + 1)).max(axis=1, initial=0).tolist() for kind in kinds)
-        return list(zip(capsules, boxes, strict=True))
+        return np.column_stack([(kind * np.arange(1, kind.shape[1] + 1)).max(axis=1, initial=0) for kind in kinds])
 
 
 @lru_cache(maxsize=4096)

@@ -14,10 +14,9 @@ from game.scenario.layout import Standing
 
 def hazards_at(instant: Instant, tolerance: float = TOLERANCE) -> list[Hazard]:
     """Return every hazard of distance, contact and fault, the worst first. Permitted contacts come last."""
-    watched = instant.site.requirements.watched
-    if instant.least_excess(watched) >= tolerance:
+    pairs = instant.pairs_within(instant.site.requirements.watched, tolerance)
+    if not pairs:
         return []
-    pairs = instant.pairs_within(watched + tolerance)
     found = [
         *_of_pairs(instant, pairs, tolerance),
         *fault_paths(instant, tolerance),

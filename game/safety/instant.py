@@ -2,12 +2,10 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from game.arrays import Floats
 from game.safety.events import Gap
 from game.safety.geometry import IGNORED
-from game.safety.instant_kernel import limb_table, nearest_points, tightest_pair
+from game.safety.instant_kernel import limb_table, nearest_points, pairs_below, tightest_pair
 from game.safety.worksite import Worksite
 
 
@@ -25,13 +23,9 @@ class Instant:
     def _limb_table(self) -> Floats:
         return limb_table(self.site.geometry.scene, self.q)
 
-    def least_excess(self, floors: Floats) -> float:
-        return tightest_pair(self.gaps, floors, np.arange(len(floors)))[2]
-
-    def pairs_within(self, distances: Floats) -> list[tuple[int, int]]:
-        """Return each limb and solid whose gap is less than their entry in `distances`."""
-        limbs, targets = np.divmod(np.flatnonzero(self.gaps < distances), self.gaps.shape[1])
-        return list(zip(limbs.tolist(), targets.tolist(), strict=True))
+    def pairs_within(self, distances: Floats, tolerance: float = 0.0) -> list[tuple[int, int]]:
+        """Return each limb and solid whose gap is less than their entry in `distances`, plus `tolerance`."""
+        return [(limb, target) for limb, target in pairs_below(self.gaps, distances, tolerance).tolist()]
 
     def gap(self, limb: int, target: int, required: float) -> Gap:
         site = self.site
@@ -58,7 +52,7 @@ class Instant:
         return (scene.capsules, installed) if box < 0 else (scene.boxes, box)
 
     def _least_above(self, floors: Floats) -> Gap | None:
-        limb, target, _ = tightest_pair(self.gaps, floors, self.site.arm_limbs)
+        limb, target = tightest_pair(self.gaps, floors, self.site.arm_limbs)
         if floors[limb, target] == IGNORED:
             return None
         return self.gap(limb, target, max(self.site.requirements.floors[limb, target], 0.0))

@@ -1,4 +1,4 @@
-"""Picking out one pair of an instant's gaps, and finding where it lies."""
+"""Picking out pairs from an instant's gaps, and finding where they lie."""
 
 import math
 
@@ -11,8 +11,8 @@ from game.safety.scene_kernel import Scene, least_excess, new_posed
 
 
 @allocation_free
-def tightest_pair(gaps: Floats, floors: Floats, limbs: Ints) -> tuple[int, int, float]:
-    """Return the one of these limbs, and the target, whose gap exceeds its floor least; and by how much."""
+def tightest_pair(gaps: Floats, floors: Floats, limbs: Ints) -> tuple[int, int]:
+    """Return the one of these limbs, and the target, whose gap exceeds its floor least."""
     tightest, least = 0, 3 * FAR
     for limb in limbs:
         excess = least_excess(gaps[limb], floors[limb], any_int(0), gaps.shape[1])
@@ -20,8 +20,21 @@ def tightest_pair(gaps: Floats, floors: Floats, limbs: Ints) -> tuple[int, int, 
             tightest, least = limb, excess
     for target in range(gaps.shape[1]):
         if gaps[tightest, target] - floors[tightest, target] == least:
-            return tightest, target, least
-    return tightest, 0, least
+            return tightest, target
+    return tightest, 0
+
+
+@compiled
+def pairs_below(gaps: Floats, floors: Floats, tolerance: float) -> Ints:
+    """Return each limb and target whose gap exceeds its floor by less than `tolerance`."""
+    pairs, count = np.empty((gaps.size, 2), np.int64), 0
+    for limb in range(len(gaps)):
+        if least_excess(gaps[limb], floors[limb], any_int(0), gaps.shape[1]) < tolerance:
+            for target in range(gaps.shape[1]):
+                if gaps[limb, target] - floors[limb, target] < tolerance:
+                    pairs[count, 0], pairs[count, 1] = limb, target
+                    count += 1
+    return pairs[:count]
 
 
 @compiled

@@ -32,6 +32,7 @@ class Load:
     """In the flange's frame."""
 
 
+@lru_cache(maxsize=16)
 def load_of(site: Worksite, arm: int) -> Load:
     items = site.scenario.inventory.items
     names = [name for name in (site.state.tool_of(arm), site.state.held_by(arm)) if name and name in items]
@@ -93,6 +94,8 @@ def limit_events(site: Worksite, trajectory: Trajectory, timed: bool = True) -> 
 
 def _stretches(times: Floats, passed: Bools, hazard: Hazard) -> Iterator[Event]:
     """Yield an event for each run of intervals, which lie between `times`, that is marked in `passed`."""
+    if not passed.any():
+        return
     edges = np.flatnonzero(np.diff(passed, prepend=False, append=False))
     for first, beyond in edges.reshape(-1, 2):
         yield Event(float(times[first]), hazard, float(times[beyond]))

@@ -20,8 +20,9 @@ def capsule_table(capsules: Sequence[Capsule]) -> Floats:
 
 
 def box_table(boxes: Sequence[Box]) -> Floats:
-    rows = [np.concatenate([shape.pose[:3, 3], shape.pose[:3, :3].T.ravel(), shape.size / 2]) for shape in boxes]
-    return np.ascontiguousarray(np.reshape(rows, (-1, 15)).T)
+    poses = np.array([shape.pose for shape in boxes]).reshape(-1, 4, 4)
+    halves = np.array([shape.size for shape in boxes]).reshape(-1, 3) / 2
+    return np.ascontiguousarray(np.vstack([poses[:, :3, 3].T, poses[:, :3, :3].T.reshape(9, -1), halves.T]))
 
 
 def capsule_gaps(sources: Sequence[Capsule], targets: Sequence[Shape]) -> Floats:

@@ -7,7 +7,6 @@ import numpy as np
 from game.arrays import Floats
 from game.kinematics.trajectory import Trajectory
 from game.safety.events import Event, Hazard, Kind
-from game.safety.fault_paths import arc_range
 from game.safety.gap_kernel import FAR
 from game.safety.geometry import IGNORED
 from game.safety.hazards import hazards_at
@@ -110,7 +109,7 @@ class Monitor:
         least[close] = at
         if any(hazard.kind is Kind.FLASHOVER_RISK for hazard in hazards):
             # A sum of gaps has no threshold of its own, so look again whenever one of them changes a little.
-            reach = arc_range(self.site)
+            reach = needs.arc_range
             open_air = (gaps < reach + _HYSTERESIS) & (gaps > needs.margins + _SLIGHTLY_MORE)
             np.maximum(
                 floors,

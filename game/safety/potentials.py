@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.arrays import Bools, Floats
+from game.arrays import Bools
 from game.errors import InputError
 from game.safety.measuring import capsule_gaps, pairs_within
 from game.safety.solids import ROBOT, Conductor, Role, Solid, arm_conductor, tip_conductor
@@ -47,6 +47,11 @@ class Nets:
         self._parents: dict[Conductor, Conductor] = {}
         self._potentials = {solid.conductor: solid.declared for solid in solids if solid.is_metal}
 
+    def copy(self) -> "Nets":
+        nets = Nets(())
+        nets._parents, nets._potentials = dict(self._parents), dict(self._potentials)
+        return nets
+
     def net(self, conductor: Conductor) -> Conductor:
         while (parent := self._parents.get(conductor)) is not None:
             self._parents[conductor] = self._parents.get(parent, parent)
@@ -71,11 +76,9 @@ class Nets:
 
 
 class Circuit:
-    """The site's potentials, as they are and as the permits make them count."""
+    """The site's potentials in one state."""
 
-    def __init__(
-        self, scenario: Scenario, state: SiteState, solids: Sequence[Solid], permits: Sequence[Permit]
-    ) -> None:
+    def __init__(self, scenario: Scenario, state: SiteState, solids: Sequence[Solid]) -> None:
         self._scenario, self._state, self._solids = scenario, state, solids
         self._nets = Nets(solids)
         self.mounts = self._find_mounts()
@@ -107,18 +110,21 @@ class Circuit:
             and not (solids[one].covered or solids[other].covered)
         ]
         """Floating installed metal within flashover distance of other metal: two solids and their gap."""
+
+    def assuming(self, permits: Sequence[Permit]) -> tuple[Potential, ...]:
+        """Return each solid's potential if every permitted contact were made."""
+        nets = self._nets.copy()
         for permit in permits:
-            self._assume(permit)
-        self.assumed = self._nets.of_solids(solids)
-        """The potentials if every permitted contact were made."""
+            self._assume(permit, nets)
+        return nets.of_solids(self._solids) if permits else self.potentials
 
     def _find_mounts(self) -> Bools:
         bases = [arm.world_T_base[:3, 3] for arm in self._scenario.arms]
-        gaps: Floats = capsule_gaps(
-            [capsule(base, base, 0.0) for base in bases], [solid.shape for solid in self._solids]
-        )
-        can_carry = [solid.arm is None and not solid.declared.is_live for solid in self._solids]
-        return np.logical_and(gaps <= _ON_MOUNT, can_carry)
+        carriers = [k for k, solid in enumerate(self._solids) if solid.arm is None and not solid.declared.is_live]
+        gaps = capsule_gaps([capsule(base, base, 0.0) for base in bases], [self._solids[k].shape for k in carriers])
+        mounts = np.zeros((len(bases), len(self._solids)), bool)
+        mounts[:, carriers] = gaps <= _ON_MOUNT
+        return mounts
 
     def _join_robot(self) -> None:
         for arm, index in np.argwhere(self.mounts):
@@ -138,16 +144,16 @@ class Circuit:
                 f"touches {solid.part}, which joins {one} to {other}"
             )
 
-    def _assume(self, permit: Permit) -> None:
+    def _assume(self, permit: Permit, nets: Nets) -> None:
         """Give the tool the most dangerous potential of the part that it can take without a fault."""
         touching = [solid for solid in self._solids if is_permitted_tool(permit, solid)]
         if not any(solid.is_metal for solid in touching):
             return
         tip = tip_conductor(self._scenario, self._state, permit.arm)
         targets = {solid.conductor for solid in self._solids if solid.part == permit.part and solid.is_metal}
-        for target in sorted(targets, key=lambda key: (-_PRECEDENCE.index(self._nets.potential(key)), key)):
-            if not is_fault(self._nets.potential(tip), self._nets.potential(target)):
-                self._nets.join(tip, target)
+        for target in sorted(targets, key=lambda key: (-_PRECEDENCE.index(nets.potential(key)), key)):
+            if not is_fault(nets.potential(tip), nets.potential(target)):
+                nets.join(tip, target)
                 return
 
 

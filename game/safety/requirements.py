@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -29,15 +30,18 @@ class Requirements:
     def __init__(self, scenario: Scenario, geometry: Geometry, circuit: Circuit, permits: Sequence[Permit]) -> None:
         self._scenario, self._solids, self._circuit = scenario, geometry.solids, circuit
         self._count = len(geometry.limbs)
-        self._potential = np.array([_POTENTIALS.index(potential) for potential in circuit.assumed])
-        self._role = np.array([solid.role.value for solid in self._solids])
+        self.assumed = circuit.assuming(permits)
+        """Each solid's potential if every permitted contact were made."""
+        self._potential = np.array([_POTENTIALS.index(potential) for potential in self.assumed])
+        self._role = np.array([solid.role for solid in self._solids], int)
         self._arm = np.array([-1 if solid.arm is None else solid.arm for solid in self._solids])
         self._moves = np.array([solid.moves for solid in self._solids])
         rules = scenario.rules
         judged = self._judged_pairs()
         self.margins = self._margins()
         self.touch = np.where(judged & ~self._attached_pairs(), self.margins, IGNORED)
-        bare = judged & ~np.array([solid.covered for solid in self._solids])
+        self._bare = np.array([not solid.covered for solid in self._solids])
+        bare = judged & self._bare
         flashover = self._by_potentials(rules.flashover_to_earth, rules.flashover_to_phase)
         self.flashover = self._with_margin(bare, self._across_floating_metal(flashover))
         self.approach = np.maximum(self._with_margin(bare, self._approach_distances()), self._insulation_lengths())
@@ -49,8 +53,16 @@ class Requirements:
         self.watched = np.maximum(self.touch, electrical)
         """Like `floors`, and also the permitted touches."""
 
+    @cached_property
+    def arc_range(self) -> Floats:
+        """The gap within which each pair can be a step in a fault path."""
+        rules, metal = self._scenario.rules, np.array([solid.is_metal for solid in self._solids])
+        conducts = metal[: self._count, None] & metal & (self.watched > IGNORED)
+        longest_arc = self._bare * max(rules.flashover_to_earth, rules.flashover_to_phase)
+        return np.where(conducts, self.margins + longest_arc, IGNORED)
+
     def _is(self, role: Role) -> Bools:
-        has_role: Bools = self._role == role.value
+        has_role: Bools = self._role == int(role)
         return has_role
 
     def _named(self, *parts: str) -> Bools:
@@ -114,7 +126,7 @@ class Requirements:
         return np.where(_DIFFER, np.where(_LIVE[:, None] & _LIVE, to_phase, to_earth), 0.0)
 
     def _for_pairs(self, distances: Floats) -> Floats:
-        result: Floats = distances[self._potential[: self._count, None], self._potential]
+        result: Floats = distances[:, self._potential][self._potential[: self._count]]
         result[:, self._is(Role.INSTALLED) & (self._potential == _FLOATING)] = 0.0
         return result
 
@@ -169,7 +181,7 @@ class Requirements:
             tool = np.array([is_permitted_tool(permit, solid) for solid in self._solids])
             permitted |= self._pairs(tool, self._named(permit.part))
         # Neither a fault nor a live part against a rod's insulation can be permitted.
-        voltage = _DIFFER[self._potential[: self._count, None], self._potential]
+        voltage = _DIFFER[:, self._potential][self._potential[: self._count]]
         voltage[:, self._is(Role.INSTALLED) & (self._potential == _FLOATING)] = False
         permitted &= ~voltage & ~self._pairs(self._is(Role.ROD), _LIVE[self._potential])
         return permitted

@@ -55,7 +55,9 @@ def _effective_length(instant: Instant, insulation: int, pairs: list[tuple[int, 
     clear_up_to = np.cumsum(~touched.any(axis=1)) * np.linalg.norm(shape.end - shape.start) / _STATIONS
     inner, outer = _end_potentials(site, site.solids[insulation])
     terminals = [(0.0, inner), (clear_up_to[-1], outer)]
-    terminals += [(clear_up_to[touched[:, k].argmax()], site.circuit.assumed[other]) for k, other in enumerate(others)]
+    terminals += [
+        (clear_up_to[touched[:, k].argmax()], site.requirements.assumed[other]) for k, other in enumerate(others)
+    ]
     spans = [abs(at - other_at) for (at, one), (other_at, other) in combinations(terminals, 2) if differ(one, other)]
     return float(min([clear_up_to[-1], *spans]))
 
@@ -63,7 +65,7 @@ def _effective_length(instant: Instant, insulation: int, pairs: list[tuple[int, 
 def _end_potentials(site: Worksite, insulation: Solid) -> tuple[Potential, Potential]:
     assumed = {
         solid.conductor: potential
-        for solid, potential in zip(site.solids, site.circuit.assumed, strict=True)
+        for solid, potential in zip(site.solids, site.requirements.assumed, strict=True)
         if solid.is_metal
     }
     if insulation.arm is None:

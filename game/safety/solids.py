@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -23,7 +23,7 @@ ROBOT: Conductor = ("", "robot")
 FLANGE = 6
 
 
-class Role(Enum):
+class Role(IntEnum):
     """Which of the rules' distances a solid keeps."""
 
     INSTALLED = auto()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from math import isnan
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,10 +20,20 @@ from game.safety.requirements import Requirements
 from game.safety.scene_kernel import least_gap, least_gaps
 from game.safety.solids import build_solids
 from game.safety.sweep_kernel import Checks
-from game.scenario.layout import flange_T_tip, lay_out
+from game.scenario.layout import Placement, flange_T_tip, lay_out
 from game.scenario.loading import load_scenario
 from game.scenario.movables import SiteState
 from game.scenario.scenario import Scenario
+
+
+class _Arrangement(NamedTuple):
+    """What no permit changes."""
+
+    scenario: Scenario
+    state: SiteState
+    placements: tuple[Placement, ...]
+    geometry: Geometry
+    circuit: Circuit
 
 
 class Worksite:
@@ -32,16 +43,19 @@ class Worksite:
     """
 
     def __init__(self, scenario: Scenario, state: SiteState | None = None, permits: Iterable[Permit] = ()) -> None:
-        self.scenario = scenario
-        self.arms = scenario.arms
-        self.state = state or scenario.initial_state
-        self.permits = tuple(permits)
-        self.placements = tuple(lay_out(scenario, self.state))
-        solids = apply_covers(build_solids(scenario, self.state, self.placements), scenario.rules.cover_overlap)
-        self.geometry = Geometry(scenario.arms, solids)
-        self.solids = self.geometry.solids
-        self.circuit = Circuit(scenario, self.state, self.solids, self.permits)
-        self.requirements = Requirements(scenario, self.geometry, self.circuit, self.permits)
+        state = state or scenario.initial_state
+        placements = tuple(lay_out(scenario, state))
+        solids = apply_covers(build_solids(scenario, state, placements), scenario.rules.cover_overlap)
+        geometry = Geometry(scenario.arms, solids)
+        self._begin(
+            _Arrangement(scenario, state, placements, geometry, Circuit(scenario, state, geometry.solids)), permits
+        )
+
+    def _begin(self, arrangement: _Arrangement, permits: Iterable[Permit]) -> None:
+        self._arrangement, self.permits = arrangement, tuple(permits)
+        self.scenario, self.state, self.placements, self.geometry, self.circuit = arrangement
+        self.arms, self.solids = self.scenario.arms, self.geometry.solids
+        self.requirements = Requirements(self.scenario, self.geometry, self.circuit, self.permits)
         self.joint_limits = np.concatenate([arm.model.joint_limits for arm in self.arms])
         self.top_speeds = np.concatenate([arm.model.top_speed for arm in self.arms])
         self._joint_shape = (len(self.joint_limits),)
@@ -58,7 +72,11 @@ class Worksite:
 
     def changed(self, state: SiteState | None = None, permits: Iterable[Permit] = ()) -> "Worksite":
         """Return the site in another state, or the same one, with just these permits."""
-        return Worksite(self.scenario, state or self.state, permits)
+        if state and state is not self.state:
+            return Worksite(self.scenario, state, permits)
+        site = Worksite.__new__(Worksite)
+        site._begin(self._arrangement, permits)
+        return site
 
     def with_models(self, models: Sequence[ArmModel]) -> "Worksite":
         """Return the site with each arm's kinematics replaced, by its calibration for one."""

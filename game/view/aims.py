@@ -1,5 +1,7 @@
 """Ghosts of the tools: where a hand asks one to be, and the mark to which the job wants one brought."""
 
+from functools import lru_cache
+
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
 from game.kinematics.frames import inverted
@@ -35,6 +37,11 @@ class Aims:
         return [Label(say("Pull the trigger") if task.ready else say("Mark"), task.mark[:3, 3], colour, task.ready)]
 
 
+@lru_cache(maxsize=8)
+def _tip_T_flange(site: Worksite, arm: int) -> Floats:
+    return inverted(site.flange_T_tip(arm))
+
+
 class _Tools:
     """A figure of which only the flanges, with what they carry, are ever shown."""
 
@@ -44,8 +51,6 @@ class _Tools:
         for frames in self._figure.frames:
             for frame in frames[:-1]:
                 frame.detach_node()
-        self._state: object = None
-        self._tip_T_flanges: list[Floats] = []
         self._colour = ""
 
     def draw(self, snapshot: Snapshot, world_T_tips: dict[int, Floats], colour: str) -> None:
@@ -54,13 +59,10 @@ class _Tools:
             node.show() if arm in world_T_tips else node.hide()
         if not world_T_tips:
             return
-        if self._state is not site.state:
-            self._state = site.state
-            self._tip_T_flanges = [inverted(site.flange_T_tip(arm)) for arm in range(len(site.arms))]
-            figure.dress(site.placements)
+        figure.dress(site)
         if self._colour != colour:
             self._colour = colour
             tint(figure.root, self._shading, colour, 0.5)
         figure.open_grippers(snapshot.openings)
         for arm, world_T_tip in world_T_tips.items():
-            figure.frames[arm][-1].set_mat(matrix(world_T_tip @ self._tip_T_flanges[arm]))
+            figure.frames[arm][-1].set_mat(matrix(world_T_tip @ _tip_T_flange(site, arm)))

@@ -12,7 +12,6 @@ from game.kinematics.frames import pose
 from game.modelling.shapes import bare_surfaces
 from game.safety.worksite import Worksite
 from game.scenario.dimensions import Gripper
-from game.scenario.layout import Placement
 from game.scenario.parts import Look, Part
 from game.view.convert import Node, matrix, place
 from game.view.library import Library
@@ -27,29 +26,30 @@ class Figure:
         self._links: dict[str, Node] = {}
         for arm, frames in zip(site.arms, self.frames, strict=True):
             for number, frame in enumerate(frames):
-                link = self._links[f"{arm.name}.{frame.name}"] = library.model([Look(f"{arm.model.name}-{number}")])
-                link.reparent_to(frame)
+                self._links[f"{arm.name}.{frame.name}"] = library.copy_of(f"{arm.model.name}-{number}", frame)
         self._carried = [Movables(frames[-1], library) for frames in self.frames]
         self._fingers: list[tuple[int, Node]] = []
         self._openings: Sequence[float] = ()
+        self._dressed_for: object = None
 
     def nodes_of(self, part: str) -> list[Node]:
         nodes = (self._links, *(carried.nodes for carried in self._carried))
         return [by_name[part] for by_name in nodes if part in by_name]
 
-    def dress(self, placements: Sequence[Placement]) -> None:
+    def dress(self, site: Worksite) -> None:
+        """Show what the arms carry in this site."""
+        if self._dressed_for is site.placements:
+            return
         for _, finger in self._fingers:
             finger.get_parent().remove_node()
-        self._fingers, self._openings = [], ()
+        self._dressed_for, self._fingers, self._openings = site.placements, [], ()
         for arm, carried in enumerate(self._carried):
-            parts = [placement.part for placement in placements if placement.carrier == arm]
+            parts = [placement.part for placement in site.placements if placement.carrier == arm]
             carried.show(parts, with_fingers=False)
-            for part in parts:
-                for look in finger_looks(part.looks, opening=0.0):
-                    slide = self.frames[arm][-1].attach_new_node("slide")
-                    slide.set_mat(matrix(look.pose))
-                    self._fingers.append((arm, self._library.model([Look(look.model)])))
-                    self._fingers[-1][1].reparent_to(slide)
+            for look in finger_looks([look for part in parts for look in part.looks], opening=0.0):
+                slide = self.frames[arm][-1].attach_new_node("slide")
+                slide.set_mat(matrix(look.pose))
+                self._fingers.append((arm, self._library.copy_of(look.model, slide)))
 
     def pose(self, world_T_frames: Floats, openings: Sequence[float]) -> None:
         place(chain(*self.frames), world_T_frames)

@@ -25,6 +25,7 @@ class Library:
         self.shading = shading
         self._loader = loader
         self._surfaces: dict[str, list[Surface]] = {}
+        self._originals: dict[str, Node] = {}
 
     def surfaces(self, looks: Sequence[Look], fine: bool = True) -> list[Surface]:
         def unplaced(look: Look) -> Sequence[Surface]:
@@ -52,6 +53,12 @@ class Library:
         near.reparent_to(model)
         self.node([*self.surfaces(looks, fine=False), *extra]).reparent_to(model)
         return model
+
+    def copy_of(self, name: str, parent: Node) -> Node:
+        """Add one model as it is. All copies share their vertices."""
+        if name not in self._originals:
+            self._originals[name] = self.model([Look(name)])
+        return self._originals[name].copy_to(parent)
 
     def node(self, surfaces: Sequence[Surface]) -> Node:
         whole = joined(surfaces)

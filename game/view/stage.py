@@ -21,7 +21,7 @@ from game.scenario.shapes import capsule
 from game.scenario.wind import swept_conductors
 from game.view import theme
 from game.view.backdrop import add_backdrop, ground_level
-from game.view.convert import Node, matrix, polylines
+from game.view.convert import Node, matrix, point, polylines
 from game.view.figure import Figure, Movables, fingerprint
 from game.view.library import Library
 from game.view.shading import CASTS_SHADOW, switch_lighting_off, tint
@@ -62,7 +62,7 @@ class Stage:
         for frames in self.ghost.frames:
             frames[0].hide()  # A base never moves, and the two would flicker through each other.
         self._movables = Movables(world, library)
-        self._tethers = world.attach_new_node("held leads")
+        self._tethers: list[tuple[Node, int, tuple[Floats, Floats]]] = []
         self._site: Worksite | None = None
         self._lit: dict[Node, tuple[str, float]] = {}
         self._previewed: tuple[object, float] = None, 0.0
@@ -84,18 +84,17 @@ class Stage:
         site = snapshot.site
         if self._site is None or site.state is not self._site.state:
             self._site = site
-            self.figure.dress(site.placements)
-            self.ghost.dress(site.placements)
+            self.figure.dress(site)
             self._show_movables(site)
+            self._add_tethers(site)
         self._swing(snapshot)
         frames: Floats = site.geometry.frames(snapshot.q[None])[0]
         self.figure.pose(frames, snapshot.openings)
         self._pose_ghost(snapshot)
-        self._tethers.get_children().detach()
-        for placed in site.placements:
-            if placed.tether and placed.lead and placed.carrier is not None:
-                wire = capsule(placed.tether[0], transformed(frames[placed.carrier, -1], placed.tether[1]), Lead.RADIUS)
-                self._library.node([shape_surface(wire, FINISHES[placed.lead.finish])]).reparent_to(self._tethers)
+        for wire, arm, (anchor, held) in self._tethers:
+            along = point(transformed(frames[arm, -1], held) - anchor)
+            wire.look_at(wire.get_pos() + along)
+            wire.set_sy(max(along.length(), 1e-6))
         return frames
 
     def light(self, parts: Mapping[str, str], arms: Mapping[int, str], stale: list[int]) -> None:
@@ -128,6 +127,19 @@ class Stage:
         for wire in wires:
             if (node := self._movables.nodes[wire.name]).find("axes").is_empty():
                 self._add_axes([wire], node)
+
+    def _add_tethers(self, site: Worksite) -> None:
+        """A held lead is a metre of wire at its anchor, which each frame turns and stretches."""
+        for wire, _, _ in self._tethers:
+            wire.remove_node()
+        self._tethers = []
+        for placed in site.placements:
+            if placed.tether and placed.lead and placed.carrier is not None:
+                metre = capsule((0, 0, 0), (0, 1, 0), Lead.RADIUS)
+                wire = self._library.node([shape_surface(metre, FINISHES[placed.lead.finish])])
+                wire.reparent_to(self._world)
+                wire.set_pos(point(placed.tether[0]))
+                self._tethers.append((wire, placed.carrier, placed.tether))
 
     def _swing(self, snapshot: Snapshot) -> None:
         site, nodes = snapshot.site, self._movables.nodes
@@ -195,6 +207,7 @@ class Stage:
         for arm, shown in zip(self.ghost.arms, apart, strict=True):
             arm.show() if shown else arm.hide()
         if any(apart):
+            self.ghost.dress(snapshot.site)
             self.ghost.pose(snapshot.site.geometry.frames(q[None])[0], snapshot.openings)
 
 

@@ -57,9 +57,10 @@ class Traverser:
         """Return each limb and installed solid that are within the margin, with a point near where they meet."""
         if self._last[0] != q.tobytes():
             instant = Instant(self.site, q)
-            pairs = set(instant.pairs_within(self._nearly_touching))
+            pairs = set(instant.pairs_within(self._touch, self._near))
             limbs = {limb: self.site.geometry.limb_at(limb, instant.limb_ends) for limb, _ in pairs}
-            colliders = [collider for limb in limbs.items() for collider in self._limb_colliders(*limb)]
+            with_boxes = any(isinstance(self.site.solids[target].shape, Box) for _, target in pairs)
+            colliders = [collider for limb in limbs.items() for collider in self._limb_colliders(*limb, with_boxes)]
             entries = self._traverse(colliders, {target for _, target in pairs})
             found = {(int(entry.from_node.name), int(entry.into_node.name)): entry for entry in entries}
             self._last = q.tobytes(), {pair: self._point_of(found[pair]) for pair in found if pair in pairs}
@@ -75,8 +76,8 @@ class Traverser:
         return None
 
     @cached_property
-    def _nearly_touching(self) -> Floats:
-        return np.where(self.site.gap_floors > IGNORED, self.site.requirements.touch + self._near, IGNORED)
+    def _touch(self) -> Floats:
+        return np.where(self.site.gap_floors > IGNORED, self.site.requirements.touch, IGNORED)
 
     def _traverse(self, colliders: Iterable[CollisionNode], targets: Iterable[int]) -> Sequence[CollisionEntry]:
         """Return what the colliders meet of these installed solids, the nearest first."""
@@ -96,18 +97,17 @@ class Traverser:
     def _point_of(self, entry: CollisionEntry) -> Floats:
         return np.array(entry.get_surface_point(self._world), dtype=float)
 
-    def _limb_colliders(self, index: int, shape: Capsule) -> list[CollisionNode]:
+    def _limb_colliders(self, index: int, shape: Capsule, with_boxes: bool) -> Iterator[CollisionNode]:
         """A capsule meets a box if it meets an edge, or its axis or a ball at its end meets a face.
 
         Panda3D's own test of a capsule against a box errs by up to 0.4 radii at the edges.
         """
-        start, end, radius = point(shape.start), point(shape.end), shape.radius + self.site.scenario.margin
-        against_faces: list[CollisionSolid] = [CollisionSphere(start, radius), CollisionSphere(end, radius)]
-        against_faces += [CollisionSegment(start, end)] if start != end else []
-        return [
-            _collider(index, [_round(Capsule(shape.start, shape.end, radius))], from_mask=_ROUND),
-            _collider(index, against_faces, from_mask=_FACES),
-        ]
+        radius = shape.radius + self.site.scenario.margin
+        yield _collider(index, [_round(Capsule(shape.start, shape.end, radius))], from_mask=_ROUND)
+        if with_boxes:
+            start, end = point(shape.start), point(shape.end)
+            balls: list[CollisionSolid] = [CollisionSphere(start, radius), CollisionSphere(end, radius)]
+            yield _collider(index, [*balls, CollisionSegment(start, end)] if start != end else balls, from_mask=_FACES)
 
     def _new_target(self, index: int) -> PandaNode:
         shape, target = self.site.solids[index].shape, PandaNode("target")
@@ -135,9 +135,9 @@ class Traverser:
 
 
 def _round(shape: Capsule) -> CollisionSolid:
-    if math.dist(shape.start, shape.end) < 1e-5:
-        return CollisionSphere(point(shape.start), shape.radius)
-    return CollisionCapsule(point(shape.start), point(shape.end), shape.radius)
+    start, end = point(shape.start), point(shape.end)
+    is_ball = (end - start).length() < 1e-5
+    return CollisionSphere(start, shape.radius) if is_ball else CollisionCapsule(start, end, shape.radius)
 
 
 def _collider(

@@ -24,7 +24,7 @@ class Ghost:
             frames[0].hide()
         self._way = Stroke(scene.root, scene.shading, 3, on_top=False)
         self._showing: Showing | None = None
-        self._since, self._state = 0.0, object()
+        self._since = 0.0
 
     def draw(self, showing: Showing | None, arm: int, time: float) -> None:
         if showing is not self._showing:
@@ -35,9 +35,7 @@ class Ghost:
         if showing is None:
             return
         site, q = showing.at((time - self._since) % (showing.seconds + 2 * PAUSE) - PAUSE)
-        if site.state is not self._state:
-            self._state = site.state
-            self.figure.dress(site.placements)
+        self.figure.dress(site)
         openings = [float(site.state.held_by(each) is None) for each in range(len(site.arms))]
         self.figure.pose(site.geometry.frames(q[None])[0], openings)
 
