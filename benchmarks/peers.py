@@ -6,7 +6,7 @@ python -m benchmarks.peers [--seed 0] [inverse forward gap plan timing]
 import argparse
 import importlib.util
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 
 import ik_geo
 import mujoco
@@ -23,7 +23,7 @@ from benchmarks.oracle import Oracle, add_arm
 from benchmarks.planning import rrt_connect
 from game.kinematics.trajectory import linear
 from game.planning.groups import groups_of
-from game.planning.search import paths
+from game.planning.search import length, paths
 from game.planning.timing import JointLimits, flowing_through
 from tests.poses import singular_joints
 from tests.sites import bar, make_site
@@ -175,12 +175,14 @@ def plan(rng):
     """Every problem is ours and VAMP's to solve, and every seventh OMPL's, which checks poses with coal."""
     problems, seed = list(motion_bench.problems()), int(rng.integers(2**31))
     game.plan(problems[0].site, problems[0].start, problems[0].goal)
-    spent, colliding = {"search": [], "whole": [], "OMPL": [], "same": [], "VAMP": []}, Counter()
+    spent, lengths, colliding = defaultdict(list), defaultdict(list), Counter()
     for index, problem in enumerate(problems):
         site, start, goal, oracle = problem.site, problem.start, problem.goal, Oracle(problem.site)
-        groups_of(site), site.checks
+        spent["site"].append(timed(groups_of, site)[1])
         (path, _), search = timed(next, paths(site, start, goal[None], seed))
+        lengths["Liveline"].append(length(path))
         spent["search"].append(search)
+        site.checks  # noqa: B018
         spent["whole"].append(timed(game.plan, site, start, goal, seed)[1])
         if index % 7 == 0:
             is_valid = lambda q, oracle=oracle: not oracle.is_hazard(np.array(q))  # noqa: E731
@@ -189,7 +191,9 @@ def plan(rng):
         if importlib.util.find_spec("vamp"):
             theirs, microseconds = timed(motion_bench.vamp_planner(problem))
             spent["VAMP"].append(microseconds)
-            colliding["VAMP"] += theirs is not None and collides(oracle, theirs.numpy())
+            if theirs is not None:
+                colliding["VAMP"] += collides(oracle, theirs.numpy())
+                lengths["VAMP"].append(length(theirs.numpy()))
         colliding["Liveline"] += collides(oracle, path)
     show("plan and shorten, median", np.median(spent["same"]), {"OMPL": np.median(spent["OMPL"])}, 20)
     if spent["VAMP"]:
@@ -197,9 +201,13 @@ def plan(rng):
     else:
         print("  VAMP does not import")
     print(f"  {len(problems)} problems solved; paths that collide by coal: {dict(colliding)}")
-    print("  Median and 95th percentile in µs:")
-    for label, key in (("search and shortening", "search"), ("game.plan, with timing and proof", "whole")):
-        print(f"  {label}: {np.percentile(spent[key], [50, 95]).round()}")
+    print("  median length in radians:", {name: round(float(np.median(each)), 2) for name, each in lengths.items()})
+    print("  Median, mean and 95th percentile in µs:")
+    labels = {"search": "search and shortening", "VAMP": "VAMP", "whole": "game.plan", "site": "preparing a site, once"}
+    for key in (key for key in labels if spent[key]):
+        print(
+            f"  {labels[key]}: {np.median(spent[key]):.0f}, {np.mean(spent[key]):.0f}, {np.percentile(spent[key], 95):.0f}"
+        )
 
 
 def timing(rng):

@@ -79,9 +79,7 @@ class ArmModel:
 
         Each joint takes the turn that is closest to where it stands, so none is wrapped into [-pi, pi].
         """
-        present = finite(near, "joint angles")
-        if present.shape != (6,):
-            raise InputError(f"an arm has 6 joints, but the angles have the shape {present.shape}")
+        present = _six_angles(near)
         solutions = self.inverse(base_T_flange, free_q6=present[5])
         low, high = self.joint_limits.T
         fewest, most = np.ceil((low - solutions) / math.tau), np.floor((high - solutions) / math.tau)
@@ -105,7 +103,7 @@ class ArmModel:
     def frames(self, q: ArrayLike) -> Floats:
         """Return DH frames 0 to 6 in the base frame, shaped (7, 4, 4)."""
         frames = np.tile(np.eye(4), (7, 1, 1))
-        place_frames(self.chain, 0, finite(q, "joint angles").reshape(6), frames)
+        place_frames(self.chain, 0, _six_angles(q), frames)
         return frames
 
     def jacobian(self, q: ArrayLike) -> Floats:
@@ -145,3 +143,10 @@ class ArmModel:
             step = np.linalg.lstsq(self.jacobian(q), miss)[0]
             q = q + step / max(1.0, np.abs(step).max() / 0.3)
         return np.full(6, np.nan)
+
+
+def _six_angles(q: ArrayLike) -> Floats:
+    angles = finite(q, "joint angles")
+    if angles.shape != (6,):
+        raise InputError(f"an arm has 6 joints, but the angles have the shape {angles.shape}")
+    return angles

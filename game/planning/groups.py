@@ -5,15 +5,13 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from game.arrays import Floats
-from game.planning.edge_kernel import Groups
+from game.arrays import Bools, Floats
+from game.planning.sample_kernel import Groups
+from game.safety.gap_kernel import FAR
 from game.safety.geometry import IGNORED
 from game.safety.lanes_kernel import WIDTH, Singles
 from game.safety.scene_kernel import Scene
 from game.safety.worksite import Worksite
-
-ROOM = 0.008
-"""Metres that a path keeps beyond what is required where it can, so that its corners can be rounded."""
 
 
 @lru_cache(maxsize=8)
@@ -24,35 +22,65 @@ def groups_of(site: Worksite) -> Groups:
         for index, limb in enumerate(limbs)
     ]
     members = np.cumsum([0, *(len(list(run)) for _, run in groupby(keys))])
-    firsts, count = members[:-1], len(limbs)
-    wraps = [_wrap(scene.limb_shapes[first:beyond]) for first, beyond in pairwise(members)]
-    floors = site.requirements.floors.copy()
-    floors[:, :count] = np.where(np.tri(count, k=-1, dtype=bool), floors[:, :count], floors[:, :count].T)
-    to_solids = np.maximum.reduceat(floors, firsts) + ROOM
-    to_groups = np.maximum.reduceat(to_solids[:, :count], firsts, axis=1)
-    np.fill_diagonal(to_groups, IGNORED)
-    extents = np.hstack([np.zeros((6, len(firsts))), _extents(scene)])
+    firsts, count, shapes, frames = members[:-1], len(limbs), scene.limb_shapes, scene.limb_frames
+    wraps = np.array([_wrap(shapes[first:beyond].tobytes()) for first, beyond in pairwise(members)])
+    balls = (shapes[:, :3] == shapes[:, 3:6]).all(axis=1) & (frames[:, 0] == frames[:, 1])
+    floors = _floors_that_matter(site, balls)
+    radii = np.concatenate([shapes[:, 6], scene.capsules[7], np.zeros(scene.boxes.shape[1])])
+    cores = np.where(floors > IGNORED, np.maximum(floors + radii + radii[:count, None], 0.0), FAR)
+    targets, wrap_floors = np.append(firsts, np.arange(count, len(radii))), np.maximum.reduceat(floors, firsts)
     return Groups(
         members,
-        _singles(np.vstack([scene.limb_shapes, wraps])),
-        np.vstack([scene.limb_frames, scene.limb_frames[firsts]]),
-        np.vstack([site.geometry.levers, np.maximum.reduceat(site.geometry.levers, firsts)]),
-        _singles(to_solids[:, :count]),
-        _padded(np.hstack([to_groups, to_solids[:, count:]]), IGNORED),
-        _padded(extents, 0.0),
+        frames[firsts],
+        np.logical_and.reduceat(balls, firsts),
+        _singles(wraps[:, 7]),
+        _padded(np.maximum.reduceat(site.geometry.levers, firsts).T, 0.0),
+        _singles(np.vstack([shapes, wraps[:, :7]])),
+        _singles(floors.T),
+        _singles(wrap_floors[:, :count]),
+        _padded(np.maximum.reduceat(wrap_floors, targets, axis=1), IGNORED),
+        _singles(np.minimum.reduceat(np.minimum.reduceat(cores, firsts), targets, axis=1)),
+        _padded(np.hstack([np.zeros((6, len(firsts))), _extents(scene)]), 0.0),
         *map(_singles, (scene.chains, scene.capsules, scene.boxes)),
     )
 
 
-def _wrap(shapes: Floats) -> Floats:
-    """Return a capsule around capsules, which runs between the two ends that lie farthest apart."""
+def by_limbs(groups: Groups, table: Singles) -> Floats:
+    """Spread a (group, target) table over (limb, solid), with 0 for the pairs that the search leaves out."""
+    sizes, installed = np.diff(groups.members), len(groups.limb_floors) - groups.members[-1]
+    spread = table[:, : len(sizes) + installed].repeat(np.append(sizes, np.ones(installed, int)), axis=1)
+    return np.where(groups.limb_floors.T > IGNORED, spread.repeat(sizes, axis=0), 0.0)
+
+
+def _floors_that_matter(site: Worksite, balls: Bools) -> Floats:
+    """Give the floors between limbs both ways round, but for two balls that no joint moves apart."""
+    floors, count = site.requirements.floors.copy(), len(balls)
+    among_limbs = np.where(np.tri(count, k=-1, dtype=bool), floors[:, :count], floors[:, :count].T)
+    poses = np.random.default_rng(0).uniform(-np.pi, np.pi, (4, len(site.start)))
+    centres = site.geometry.limb_ends(poses)[:, balls, 0]
+    fixed = np.ptp(np.linalg.norm(centres[:, None] - centres[:, :, None], axis=3), axis=0) < 1e-9
+    among_limbs[np.ix_(balls, balls)] = np.where(fixed, IGNORED, among_limbs[np.ix_(balls, balls)])
+    np.fill_diagonal(among_limbs, IGNORED)
+    floors[:, :count] = among_limbs
+    return floors
+
+
+@lru_cache(maxsize=256)
+def _wrap(limb_shapes: bytes) -> Floats:
+    """Return a capsule around capsules, along their longest axis, and then how far their own axes lie from it."""
+    shapes = np.frombuffer(limb_shapes).reshape(-1, 7)
     if len(shapes) == 1:
-        return np.array(shapes[0])
+        return np.append(shapes[0], 0.0)
     points, radii = shapes[:, :6].reshape(-1, 3), shapes[:, 6].repeat(2)
-    start, end = points[list(divmod(np.square(points[:, None] - points).sum(axis=2).argmax(), len(points)))]
-    along = np.clip((points - start) @ (end - start) / (np.square(end - start).sum() + 1e-18), 0, 1)
-    off_axis = np.linalg.norm(points - start - along[:, None] * (end - start), axis=1)
-    return np.array([*start, *end, (off_axis + radii).max()])
+    centre = points.mean(axis=0)
+    axis = np.linalg.eigh((points - centre).T @ (points - centre))[1][:, -1]
+    along = (points - centre) @ axis
+    off_axis = np.linalg.norm(points - centre - along[:, None] * axis, axis=1)
+    radius = (off_axis + radii).max()
+    play = np.sqrt(np.maximum((radius - radii) ** 2 - off_axis**2, 0.0))
+    low, high = sorted([(along + play).min(), (along - play).max()])
+    spread = np.hypot(off_axis, along - np.clip(along, low, high)).max()
+    return np.array([*(centre + low * axis), *(centre + high * axis), radius, spread])
 
 
 def _extents(scene: Scene) -> Floats:

@@ -7,6 +7,7 @@ from game.arrays import Floats
 from game.errors import InputError, PlanningError, PlanningInputError, UnreachableError
 from game.kinematics.frames import inverted
 from game.kinematics.trajectory import Trajectory, linear, standing
+from game.planning.groups import by_limbs, groups_of
 from game.planning.search import paths
 from game.planning.timing import JointLimits, flowing_through, slowed_for_permits, stopping_at_each, without_repeats
 from game.safety.events import Hazard
@@ -72,7 +73,9 @@ def plan_to_any(site: Worksite, start: Floats, goals: Floats, seed: int, patient
     """Plan from a clear start to whichever of some clear goals is found first."""
     limits, refusal = JointLimits.of(site), None
     for path, room in paths(site, start, goals, seed, patient):
-        trajectory = slowed_for_permits(site, _timed(site, without_repeats(path), room, limits))
+        trajectory = slowed_for_permits(
+            site, _timed(site, without_repeats(path), by_limbs(groups_of(site), room), limits)
+        )
         refusal = first_hazard(site, trajectory)
         if refusal is None:
             return trajectory

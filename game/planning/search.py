@@ -5,43 +5,38 @@ from collections.abc import Iterator
 import numpy as np
 
 from game.arrays import Floats
-from game.planning.groups import ROOM, groups_of
-from game.planning.search_kernel import find_path, room_at, space_around
+from game.planning.groups import groups_of
+from game.planning.search_kernel import find_path
+from game.safety.lanes_kernel import Singles
 from game.safety.proof import SPARE
 from game.safety.sweep_kernel import TOLERANCE
 from game.safety.worksite import Worksite
 
-_PAD = 0.001
-_SEARCHES = ((1.0, 2.0, 800), (0.0, np.pi, 20_000), (0.0, 4 * np.pi, 60_000))
-"""The share of the room that each search keeps, how far beyond the ends it samples, and how many samples it tries."""
+_NEEDED = SPARE + TOLERANCE
+"""The final proof gives up within TOLERANCE of SPARE."""
+_SEARCHES = ((0.008, 2.0, 1500), (0.0005, np.pi, 20_000), (0.0005, 4 * np.pi, 60_000))
+"""For each search: the metres of room in which to round corners, how far beyond the ends it samples, and how often."""
 
 
 def paths(
     site: Worksite, start: Floats, goals: Floats, seed: int, patient: bool = True
-) -> Iterator[tuple[Floats, Floats]]:
-    """Search first with room to spare and near the ends; then everywhere, with no room.
+) -> Iterator[tuple[Floats, Singles]]:
+    """Search first with room to spare and near the ends; then everywhere, with next to none.
 
-    `goals` come nearest first. With each path comes the room that it keeps beyond the site's floors, for each pair.
+    `goals` come nearest first. With each path comes the room that it keeps beyond the site's floors, by groups.
     """
-    if (goals == start).all():
-        yield goals[:1], np.zeros_like(site.requirements.floors)
-        return
-    groups, floors, ends = groups_of(site), site.requirements.floors, np.concatenate([start[None], goals])
-    room, pad, tightest = room_at(site.geometry.scene, floors, ends, SPARE, 0.99 * TOLERANCE, _PAD, ROOM)
-    # The final proof gives up within TOLERANCE of SPARE, so an edge keeps that much more if its ends do.
-    spare = SPARE + min(TOLERANCE, tightest - pad)
-    for attempt, (share, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
-        space = space_around(ends, reach, site.joint_limits, groups.levers, pad if share else min(pad, _PAD / 2))
-        kept = room if share else np.zeros_like(room)
-        roomy, own_seed = floors + kept + spare, (3 * int(seed) + attempt) % 2**63
-        path = find_path(groups, roomy, space, start, goals, own_seed, tries)
+    groups, limits = groups_of(site), site.joint_limits
+    for attempt, (most_room, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
+        own_seed = (3 * int(seed) + attempt) % 2**63
+        path, room = find_path(groups, limits, start, goals, _NEEDED, most_room, reach, tries, own_seed)
         if len(path) and len(goals) > 1 and (path[-1] != goals[0]).any():
             # A far goal in plain sight is found first, although a detour to the nearest one may be much shorter.
-            detour = find_path(groups, roomy, space, start, goals[:1], own_seed, _SEARCHES[0][2])
-            path = min(path, detour, key=_length) if len(detour) else path
+            detour = find_path(groups, limits, start, goals[:1], _NEEDED, most_room, reach, _SEARCHES[0][2], own_seed)
+            if len(detour[0]) and length(detour[0]) < length(path):
+                path, room = detour
         if len(path):
-            yield path, kept
+            yield path, room
 
 
-def _length(path: Floats) -> float:
+def length(path: Floats) -> float:
     return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())

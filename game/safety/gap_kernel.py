@@ -144,11 +144,3 @@ def gap_matrix(sources: Floats, capsules: Floats, boxes: Floats) -> Floats:
         capsule_gaps(column(sources, row), capsules, any_int(0), count, gaps[row])
         box_gaps(column(sources, row), boxes, boxes.shape[1], gaps[row, count:])
     return gaps
-
-
-@compiled
-def nearest(source: Floats, target: Floats) -> tuple[float, Vector, float]:
-    """Measure from a table of one capsule to a table of one capsule or one box."""
-    if len(target) == 8:
-        return capsule_gap(column(source, 0), column(target, 0))
-    return box_gap(column(source, 0), target, 0)

@@ -1,7 +1,7 @@
-"""Sixteen single-precision numbers that compiled code treats as one, in vector registers.
+"""Eight single-precision numbers that compiled code treats as one, in vector registers.
 
 Arithmetic, `min`, `max`, `abs` and a few functions take lanes and plain numbers alike, so a kernel that is written
-for one configuration also serves sixteen. To a type checker, lanes are a float.
+for one configuration also serves eight. To a type checker, lanes are a float.
 """
 
 import math
@@ -17,7 +17,7 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-WIDTH = 16
+WIDTH = 8
 Lanes = float
 Singles = NDArray[Any]
 """An array of float32. It passes for `Floats`, since the kernels compile for either."""
@@ -81,6 +81,12 @@ def least(values: Lanes) -> float:
     return values
 
 
+def following(values: Lanes) -> Lanes:
+    """Return for each lane the value of the next one. The last keeps its own."""
+    return values
+
+
+_define(following, 1, lambda builder, a: builder.shuffle_vector(a, a, _INDICES([*range(1, WIDTH), WIDTH - 1])))
 _define(operator.add, 2, ir.IRBuilder.fadd)
 _define(operator.sub, 2, ir.IRBuilder.fsub)
 _define(operator.mul, 2, ir.IRBuilder.fmul)
@@ -123,6 +129,17 @@ def _if_negative(_: Any, value: Any, then: Any, otherwise: Any) -> Any:
     return value(value, then, otherwise), lowered
 
 
+def _lane_numbers(_: Any) -> Any:
+    return _LANES(), lambda *_: _VECTOR([float(lane) for lane in range(WIDTH)])
+
+
+def _in_each_lane(_: Any, value: Any) -> Any:
+    return _LANES(value), lambda context, builder, _, values: _spread(context, builder, values[0], value)
+
+
+in_each_lane = cast(Callable[[float], Lanes], intrinsic(_in_each_lane))
+lane_numbers = cast(Callable[[], Lanes], intrinsic(_lane_numbers))
+"""0, 1, 2 and so on."""
 if_negative = cast(Callable[[Lanes, Lanes, Lanes], Lanes], intrinsic(_if_negative))
 """Choose the second or else the third argument, for each lane or for plain numbers."""
 load = cast(Callable[[Singles, int], Lanes], intrinsic(_load))

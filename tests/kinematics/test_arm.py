@@ -120,6 +120,8 @@ def test_a_factory_calibration_moves_the_flange_and_is_inverted_exactly(shared_d
         ("forward", "home", "numbers"),
         ("inverse", np.eye(3), "4 x 4"),
         ("inverse", np.diag([2.0, 1, 1, 1]), "rigid"),
+        ("frames", np.zeros(5), "6 joints"),
+        ("jacobian", np.zeros((2, 6)), "6 joints"),
         ("inverse", np.diag([-1.0, 1, 1, 1]), "rigid"),
         ("inverse", pose((np.nan, 0, 0)), "finite"),
         ("inverse", pose((0.3, 0, 0)).T, "last row"),

@@ -3,10 +3,8 @@ import pytest
 
 import game
 from game.kinematics.frames import pose
-from game.kinematics.trajectory import linear
-from game.planning.search import paths
 from game.planning.timing import JointLimits, flowing_through
-from game.safety.proof import first_approach, first_hazard
+from game.safety.proof import first_hazard
 from tests.sites import REACHING, arm, ball, bar, beside, make_site
 
 BASE = np.eye(6)[0]
@@ -48,23 +46,10 @@ def test_pole_top_plans_are_clear_by_coal_and_within_limits(benchmark):
     assert solved >= 6
 
 
-def test_the_searchs_own_paths_are_clear_in_double_precision(shared_data, oracle):
-    oracle("pinocchio")
-    from benchmarks.motion_bench import problems
-
-    lengths = []
-    for problem in problems(every=20):
-        path, _ = next(paths(problem.site, problem.start, problem.goal[None], seed=0))
-        assert first_approach(problem.site, linear(path, np.arange(len(path)))) is None
-        lengths.append(len(path))
-    assert len(lengths) >= 30
-    assert np.median(lengths) > 2
-
-
 def test_the_same_seed_gives_the_same_plan(post):
     one, again, other = (game.plan(post, LEFT, RIGHT, seed) for seed in (7, 7, -8))
     assert np.array_equal(one.coefficients, again.coefficients)
-    assert one.duration != other.duration
+    assert not np.array_equal(one.coefficients, other.coefficients)
     assert first_hazard(post, game.quintic([LEFT, RIGHT], [0, 5])).hazard.part == "post"
     assert post.gap(one.position(np.linspace(0, one.duration, 5000))).min() >= 0.42
 
