@@ -85,20 +85,18 @@ def wearing(base, site, wearer):
 
 def frames_of(base, site, case, seed, seconds):
     """Yield each frame's snapshot, with the milliseconds that it took, and those that the recorder's thread took."""
-    wearer = Wearer(case, seed)
-    with wearing(base, site, wearer) as (work, frame):
-        now = time.monotonic()
+    wearer, now = Wearer(case, seed), 0.0
+    with patch("time.monotonic", lambda: now), wearing(base, site, wearer) as (work, frame):
         work.advance(now, [RunJob()] if case == "job" else [])
-        end, others = now + seconds, other_threads_time()
-        with patch("time.monotonic", lambda: now):
-            while work.snapshot.job.running if case == "job" else now < end:
-                wearer.foresee()
-                now, began = now + 1 / RATE, time.thread_time()
-                frame.motion(None)
-                frame.collision(None)
-                spent, before, others = time.thread_time() - began, others, other_threads_time()
-                forget_unused_states()
-                yield work.snapshot, 1000 * spent, 1000 * (others - before)
+        others = other_threads_time()
+        while work.snapshot.job.running if case == "job" else now < seconds:
+            wearer.foresee()
+            now, began = now + 1 / RATE, time.thread_time()
+            frame.motion(None)
+            frame.collision(None)
+            spent, before, others = time.thread_time() - began, others, other_threads_time()
+            forget_unused_states()
+            yield work.snapshot, 1000 * spent, 1000 * (others - before)
 
 
 def other_threads_time():

@@ -63,10 +63,10 @@ class Handwork:
             return Task(self.arm, self._problem[:1].upper() + self._problem[1:] or "Draw back, clear of the work")
         tip = site.tip_pose(self.arm, q)
         goal = nearest_goal(self._visit, tip)
-        mark = shifted(goal.world_T_tip, error) if self._visit.way_in else goal.world_T_tip
+        mark = shifted(goal.world_T_tip, error) if self._visit.way_in and any(error) else goal.world_T_tip
         if goal.reached:
             return Task(self.arm, "Pull the trigger", mark, ready=True)
-        distance = math.dist(mark[:3, 3], tip[:3, 3])
+        distance = math.dist(mark[:3, 3].tolist(), tip[:3, 3].tolist())
         text = f"Bring the tool to the mark: {distance * 1000:.0f} mm, {math.degrees(goal.angle):.0f}° to go"
         return Task(self.arm, text, mark)
 

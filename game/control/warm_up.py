@@ -9,7 +9,7 @@ import numpy as np
 
 from game.compiled import is_cached
 from game.kinematics.trajectory import standing
-from game.planning.aim_kernel import moved_by, pose_error
+from game.planning.aim_kernel import moved_by, nearest_pose, pose_error
 from game.planning.search import paths
 from game.planning.search_kernel import find_path
 from game.planning.steering import Aim, JointAim, Steering, Timing, ToolAim
@@ -31,7 +31,7 @@ def warm_up(site: Worksite, progress: Callable[[str], None] = lambda _: None, re
         flowing_through(np.array([q, q + 0.1]), JointLimits.of(site)).peak(1)
         progress("distances")
         site.gap(q)
-        Instant(site, q).gap(0, 0, 0.0)
+        Instant(site, q).nearest(), Instant(site, q).gap(0, 0, 0.0)
         progress("the proof")
         Monitor(site).follow(standing(q))
         point_speeds(site, standing(q, 1.0), site.arm_limbs)
@@ -47,6 +47,7 @@ def _warm_guard(site: Worksite) -> None:
     steering = Steering(site, JointLimits.of(site), 1.0, 0.0)
     steering.stand_at(site.start)
     pose_error(np.eye(4), moved_by(np.eye(4), np.zeros(6)), np.empty(6))
+    nearest_pose(np.eye(4)[None], np.eye(4), 1.0)
     aims: list[Aim] = [ToolAim(None, np.zeros(6), np.eye(6)), JointAim(site.start[:6], np.zeros(6))]
     for aim in aims:
         steering.velocity([aim] * len(site.arms), Timing(1.0, 0.0, 0.0), keep_gaps=True)

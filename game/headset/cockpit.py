@@ -15,10 +15,11 @@ from game.view import theme
 from game.view.actions import Do, View
 from game.view.canvas import Rect
 from game.view.convert import Node, matrix
+from game.view.hotspots import Hotspot
 from game.view.hud import BAR_HEIGHT, SIDE_WIDTH, START_WIDTH
 from game.view.layers import Painter
 from game.view.panels import Button, Dashboard, Notice, Panel, StatusBar
-from game.view.sheet import BUTTON, GAP, PADDING, Hotspot, Sheet, height_of
+from game.view.sheet import BUTTON, GAP, PADDING, Sheet, height_of
 
 WIDE, PAGE_HEIGHT, HELP_WIDTH = 2 * SIDE_WIDTH, 520, 430
 LEFT_BEHIND, TURNED_AWAY = 0.6, math.radians(85)

@@ -1,7 +1,7 @@
 """Rendering the site into textures: one for each eye, and one for the wrist camera."""
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import Camera, FrameBufferProperties, PerspectiveLens, SamplerState, Texture
+from panda3d.core import Camera, FrameBufferProperties, PerspectiveLens, SamplerState, Texture, TransformState
 
 from game.arrays import Floats
 from game.headset.runtime import HeadsetError
@@ -46,8 +46,9 @@ class Viewer:
 
     def place(self, world_T_camera: Floats, tangents: tuple[float, float, float, float]) -> None:
         self._buffer.set_active(True)
+        placed = TransformState.make_mat(matrix(world_T_camera))
         for camera in self._cameras:
-            camera.set_mat(matrix(world_T_camera))
+            camera.set_transform(placed)
         if self._tangents != tangents:
             left, right, down, up = self._tangents = tangents
             self._lens.set_film_size(right - left, up - down)

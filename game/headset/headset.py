@@ -3,8 +3,9 @@
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TypeVar
 
 from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import Task
@@ -35,6 +36,8 @@ from game.view.wording import say, translated
 WRIST_SIZE = 400, 300
 PULSE = 0.05
 """Seconds from one order to vibrate to the next."""
+
+Answer = TypeVar("Answer")
 
 
 def put_on(backends: Sequence[Backend], base: ShowBase, scene: Scene, screen: Screen) -> "Headset | None":
@@ -82,9 +85,7 @@ class Headset:
             screen.console.view = View.HEAD
 
     def commands(self) -> list[Command]:
-        if not self.ended:
-            with self._until_it_ends():
-                self.tracking = self._runtime.wait()
+        self.tracking = self._ask(self._runtime.wait) or self.tracking
         if self.ended:
             return self._after_the_end()
         commands = self.wearer.commands(self.tracking)
@@ -96,9 +97,9 @@ class Headset:
         if self.ended:
             return
         world_T_room, eyes = self.wearer.stance.world_T_room, self.tracking.eyes
-        for viewer in (*self._eyes, self._wrist):
-            viewer.rest()
         if not eyes:
+            for viewer in (*self._eyes, self._wrist):
+                viewer.rest()
             return
         for viewer, eye in zip(self._eyes, eyes, strict=True):
             viewer.place(world_T_room @ eye.room_T_eye, eye.tangents)
@@ -108,19 +109,19 @@ class Headset:
         self.cockpit.keep_alarms_off_tabs(self.tracking.room_T_head)
         self._draw_pictures()
         self._draw_rays()
-        with self._until_it_ends():
-            self._vibrate()
+        self._ask(self._vibrate)
 
     def close(self) -> None:
         self._parts.close()
 
-    @contextmanager
-    def _until_it_ends(self) -> Iterator[None]:
+    def _ask(self, runtime_call: Callable[[], Answer]) -> Answer | None:
+        """None once the runtime has ended."""
         try:
-            yield
+            return None if self.ended else runtime_call()
         except HeadsetError as error:
             self.ended = True
             _tell(self._screen, say("{cause} The arms are stopped. Going on at the desktop.", cause=error))
+            return None
 
     def _after_the_end(self) -> list[Command]:
         """Order the stop first, and only then leave the runtime, which may be slow to let go."""
@@ -133,9 +134,7 @@ class Headset:
         return [Stop()]
 
     def _submit(self, task: Task) -> int:
-        if not self.ended:
-            with self._until_it_ends():
-                self._runtime.submit([viewer.native_id() for viewer in self._eyes] if self.tracking.eyes else [])
+        self._ask(lambda: self._runtime.submit([eye.native_id() for eye in self._eyes] if self.tracking.eyes else []))
         return Task.DS_cont
 
     def _operator(self) -> Operator:
@@ -168,6 +167,8 @@ class Headset:
             self._wrist.place(self._scene.frames[arm, -1] @ FLANGE_T_CAMERA, (-up / aspect, up / aspect, -up, up))
             name = self._scene.snapshot.site.arms[arm].name
             wrist.draw_texture(self._wrist.texture, aspect, say("Twin's wrist camera"), translated(name))
+        else:
+            self._wrist.rest()
         if shown and camera:
             real.draw_camera(camera)
 

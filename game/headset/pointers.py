@@ -1,8 +1,7 @@
 """What is drawn over the site for both eyes: the hands' rays, and labels that face the head."""
 
+import math
 from collections.abc import Sequence
-
-from panda3d.core import LPoint3f, LQuaternionf, LVecBase3f, look_at
 
 from game.arrays import Floats
 from game.headset.plate import PIXEL
@@ -10,7 +9,7 @@ from game.modelling.materials import Material, rgb
 from game.modelling.shapes import shape_surface
 from game.scenario.shapes import Capsule, capsule
 from game.view import theme
-from game.view.convert import Node, matrix, point, rgba, triangles
+from game.view.convert import Node, matrix, rgba, triangles
 from game.view.labels import HEIGHT, LEADER, MOST, Label, Pins, pinned_tag
 
 
@@ -38,20 +37,19 @@ class Tags:
     """Each is at its point's own distance, so that the eyes need not choose between the two."""
 
     def __init__(self, parent: Node) -> None:
-        self._pins = Pins(parent)
+        self._pins = Pins(parent, face_the_camera=True)
 
     def draw(self, labels: Sequence[Label], eye: Floats) -> None:
-        head, tags, places = point(eye), [], list[LPoint3f]()
+        head, tags, places = eye.tolist(), [], list[list[float]]()
         for label in labels[:MOST]:
-            if (distance := ((at := point(label.point)) - head).length()) > 0.15:
-                neighbours = sum((other - at).length() < 0.12 * distance for other in places)
+            if (distance := math.dist(at := label.point.tolist(), head)) > 0.15:
+                neighbours = sum(math.dist(other, at) < 0.12 * distance for other in places)
                 raised = LEADER + HEIGHT + neighbours * (HEIGHT + 3)
                 tags.append(pinned_tag(label.text, label.colour, label.loud, -12, -raised))
                 places.append(at)
-        for tag, at in zip(self._pins.show(tags), places, strict=True):
-            facing, away = LQuaternionf(), at - head
-            look_at(facing, away)
-            tag.set_pos_quat_scale(at, facing, LVecBase3f(away.length() * PIXEL))
+        for tag, (x, y, z) in zip(self._pins.show(tags), places, strict=True):
+            size = PIXEL * math.dist((x, y, z), head)
+            tag.set_pos_hpr_scale(x, y, z, 0, 0, 0, size, size, size)
 
 
 def _solid(shape: Capsule) -> Node:

@@ -16,9 +16,9 @@ from game.kinematics.frames import pose
 from game.view.actions import Action, Do
 from game.view.backdrop import ground_level
 from game.view.console import after
+from game.view.hotspots import SliderDrag
 from game.view.scene import Scene
 from game.view.screen import Screen
-from game.view.sheet import SliderDrag
 from game.view.wording import say
 
 STEADYING = 0.25

@@ -55,20 +55,22 @@ def follow(model: ArmModel, flange_T_tool: Floats, start: Floats, path: ToolPath
     for pieces in (16, 64, 256):
         times = np.linspace(0, 1, pieces + 1)
         fractions, speed, acceleration = _progress(times)
-        q, obstacle = track(model, start, path(fractions) @ tool_T_flange)
+        halfway = times[1:] - 0.5 / pieces
+        poses = path(np.concatenate([fractions, fractions - _NUDGE, fractions + _NUDGE, _progress(halfway)[0]]))
+        on_path, *nudged = (poses[:-pieces] @ tool_T_flange).reshape(3, -1, 4, 4)
+        q, obstacle = track(model, start, on_path)
         if obstacle:
             problem = f"{obstacle} after {fractions[max(len(q) - 1, 0)]:.0%} of the way"
             if obstacle == _OUT_OF_REACH:
                 break
             continue
-        before, after = (_nearest(model, q, path(fractions + nudge) @ tool_T_flange) for nudge in (-_NUDGE, _NUDGE))
+        before, after = (_nearest(model, q, each) for each in nudged)
         slope, curvature = (after - before) / (2 * _NUDGE), (after - 2 * q + before) / _NUDGE**2
         q[0] = start
         trajectory = quintic(
             q, times, slope * speed[:, None], curvature * speed[:, None] ** 2 + slope * acceleration[:, None]
         )
-        halfway = times[1:] - 0.5 / pieces
-        miss = model.forward(trajectory.position(halfway)) @ flange_T_tool - path(_progress(halfway)[0])
+        miss = model.forward(trajectory.position(halfway)) @ flange_T_tool - poses[-pieces:]
         if np.abs(miss).max() < TOLERANCE:
             return trajectory
         problem = "the arm passes too near a singularity"

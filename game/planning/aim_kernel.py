@@ -75,6 +75,17 @@ def pose_error(tip: Floats, aim: Floats, error: Floats) -> tuple[float, float]:
 
 
 @compiled
+def nearest_pose(poses: Floats, tip: Floats, metres_per_radian: float) -> tuple[int, float, float]:
+    """Return which of the poses is nearest to `tip`, with the distance and the angle to it."""
+    error, best, least = np.empty(6), 0, (np.inf, np.inf)
+    for index in range(len(poses)):
+        distance, angle = pose_error(tip, poses[index], error)
+        if distance + metres_per_radian * angle < least[0] + metres_per_radian * least[1]:
+            best, least = index, (distance, angle)
+    return best, least[0], least[1]
+
+
+@compiled
 def moved_by(pose: Floats, step: Floats) -> Floats:
     """Shift and turn a pose along and about its parent's axes, which undoes `pose_error`."""
     moved, angle = pose.copy(), _length(step, 3) + 1e-100

@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from game.arrays import Floats
 from game.errors import PlanningError
 from game.kinematics.trajectory import standing
+from game.planning.aim_kernel import nearest_pose
 from game.planning.direct import straight_to
 from game.planning.steps import StepPlanner
 from game.planning.visit import Stage, Visit, with_holds
@@ -19,8 +18,6 @@ from game.scenario.movables import SiteState
 
 NEAR, ALIGNED = 0.03, math.radians(15)
 """How close the tip must be to a grip or a seat for the trigger to finish the work."""
-_SHIFT_AND_CHORD = np.array(([(0, 1 / 8)] * 3 + [(1, 0)]) * 3)
-"""Sums the squared differences of two poses into their squared distance, and the squared sine of half their angle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +57,9 @@ def next_visit(site: Worksite, q: Floats, step: Step, careless: bool = False) ->
     return lookout.found
 
 
-def misses(marks: Floats, world_T_tip: Floats) -> tuple[Floats, Floats]:
-    """Return the distance and the angle from a tip to each of several poses."""
-    squares = np.square(marks[:, :3] - world_T_tip[:3]).reshape(-1, 12)
-    distances, chords = np.sqrt(squares @ _SHIFT_AND_CHORD).T
-    return distances, 2 * np.arcsin(np.minimum(chords, 1.0))
-
-
 def nearest_goal(visit: Visit, world_T_tip: Floats) -> Goal:
-    distances, angles = misses(np.array([tip for tip, _ in visit.options]), world_T_tip)
-    best = int((distances / NEAR + angles / ALIGNED).argmin())
-    return Goal(*visit.options[best], float(distances[best]), float(angles[best]))
+    best, distance, angle = nearest_pose(visit.tips, world_T_tip, NEAR / ALIGNED)
+    return Goal(*visit.options[best], distance, angle)
 
 
 def finishing(near: Worksite, q: Floats, arm: int, visit: Visit, goal: Goal, kept: Sequence[Permit]) -> list[Stage]:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-import numpy as np
-
 from game.arrays import Floats
 from game.errors import PlanningError
-from game.planning.by_hand import misses, next_visit
+from game.planning.aim_kernel import nearest_pose
+from game.planning.by_hand import next_visit
 from game.safety.worksite import Worksite
 from game.scenario.job import Step
 from game.scenario.movables import Held, Seated, SiteState
@@ -31,7 +30,7 @@ class Choices:
             with suppress(PlanningError):
                 if visit := next_visit(site, q, step, careless=True):
                     in_place = visit.way_in is None and not (step.move or step.line)
-                    self._marks.append((step, None if in_place else np.array([tip for tip, _ in visit.options])))
+                    self._marks.append((step, None if in_place else visit.tips))
 
     def nearest(self, world_T_tip: Floats) -> tuple[Step | None, float]:
         """Return the work that the tool is at, and how far off it is. The job's step wins unless it is twice as far."""
@@ -41,8 +40,8 @@ class Choices:
 
 
 def _offset(tips: Floats, world_T_tip: Floats) -> float:
-    distances, angles = misses(tips, world_T_tip)
-    return float((distances + _METRES_PER_RADIAN * angles).min())
+    _, distance, angle = nearest_pose(tips, world_T_tip, _METRES_PER_RADIAN)
+    return distance + _METRES_PER_RADIAN * angle
 
 
 def possible_steps(scenario: Scenario, state: SiteState, arm: int) -> Iterator[Step]:

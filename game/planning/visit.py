@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -73,6 +73,10 @@ class Visit:
     seconds: float = GRIP_SECONDS
     stroke: Stroke | None = None
     strains: bool = False
+
+    @cached_property
+    def tips(self) -> Floats:
+        return np.array([tip for tip, _ in self.options])
 
     @property
     def permit(self) -> Permit | None:

@@ -59,7 +59,10 @@ class Recorder:
     def poses(self, head: Floats | None = None, left: Floats | None = None, right: Floats | None = None) -> None:
         """Record the operator's head and hands in the world. None is one that is not tracked."""
         poses = {"head": head, "left": left, "right": right}
-        kept = {name: None if at is None or not math.isfinite(at.sum()) else at.copy() for name, at in poses.items()}
+        kept = {
+            name: None if at is None or not math.isfinite(sum(at.ravel().tolist())) else at.copy()
+            for name, at in poses.items()
+        }
         self._later(self._scribe.poses, kept)
 
     def bookmark(self, text: str = "") -> None:

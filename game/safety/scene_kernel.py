@@ -130,15 +130,29 @@ def all_gaps(scene: Scene, q: Floats) -> Floats:
 
 @compiled
 def least_gaps(scene: Scene, limbs: Ints, floors: Floats, q: Floats) -> Floats:
-    """For each row of `q`, return the least of gap less floor, from the given limbs to the capsules and boxes."""
-    least = np.empty(len(q))
+    """For each row of `q`, return the least of gap less floor, from the given limbs to the capsules and boxes.
+
+    A limb is measured again only once it has moved far enough to be the tightest.
+    """
+    least, tightest = np.empty(len(q)), any_int(0)
     posed = new_posed(scene, q[0])
+    known = np.empty((7, len(scene.limb_shapes)))  # Where each limb was last measured, and what it had to spare.
     for row in range(len(q)):
         pose_at(scene, posed, q[row])
         least[row] = FAR
-        for limb in limbs:
+        first = tightest
+        for turn in range(len(limbs)):
+            index = (first + turn) % len(limbs)
+            limb = limbs[index]
+            room = known[6, limb] - least[row] if row else 0.0
+            if room > 0 and squared_shift(posed.limbs, known, limb) < room * room:
+                continue
             measure(scene, posed, limb, any_int(0), any_int(0), scene.capsules.shape[1], scene.boxes.shape[1])
-            least[row] = min(least[row], least_excess(posed.gaps, floors[limb], len(floors), len(posed.gaps)))
+            known[6, limb] = least_excess(posed.gaps, floors[limb], len(floors), len(posed.gaps))
+            for entry in range(6):
+                known[entry, limb] = posed.limbs[entry, limb]
+            if known[6, limb] < least[row]:
+                least[row], tightest = known[6, limb], index
         if least[row] > FAR / 2:
             least[row] = np.inf
     return least

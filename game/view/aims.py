@@ -5,7 +5,6 @@ from functools import lru_cache
 from game.arrays import Floats
 from game.control.snapshot import Snapshot
 from game.kinematics.frames import inverted
-from game.modelling.materials import rgb
 from game.safety.worksite import Worksite
 from game.view import theme
 from game.view.convert import Node, matrix
@@ -27,7 +26,7 @@ class Aims:
         asked = {arm: each.asked for arm, each in enumerate(snapshot.feedback) if each.asked is not None}
         self._asked.draw(snapshot, asked, theme.GHOST)
         tips = {arm: world_T_frames[arm, -1] @ snapshot.site.flange_T_tip(arm) for arm in asked}
-        self._tethers.draw([at[:3, 3] for arm in asked for at in (tips[arm], asked[arm])], rgb(theme.GHOST))
+        self._tethers.draw([at[:3, 3] for arm in asked for at in (tips[arm], asked[arm])], [theme.GHOST])
         task = snapshot.task
         if not (with_mark and task and task.mark is not None):
             self._marked.draw(snapshot, {}, theme.GHOST)

@@ -80,6 +80,7 @@ class CameraRig:
         self._lens.set_near_far(NEAR, FAR)
         camera.node().set_lens(self._lens)
         self._area, self._focal, self.pose = Rect(0, 0, 1, 1), 1.0, np.eye(4)
+        self._framed: object = None
 
     def frame(self, site: Worksite) -> None:
         """Aim the views at a site. The camera stays where it is until one is chosen."""
@@ -110,12 +111,14 @@ class CameraRig:
         else:
             self.pose, angle = self._viewpoint.pose(), self._viewpoint.height_of_view
             self.pose[2, 3] = max(self.pose[2, 3], self._ground_level + 0.1)
-        self._area, self._focal = area, area.height / 2 / math.tan(angle / 2)
         self._camera.set_mat(matrix(self.pose))
-        self._lens.set_film_size(area.width / self._focal, area.height / self._focal)
-        self._lens.set_focal_length(1)
-        left, right = area.x / window.width, area.right / window.width
-        self._region.set_dimensions(left, right, 1 - area.bottom / window.height, 1 - area.y / window.height)
+        if self._framed != (area, window, angle):
+            self._framed = area, window, angle
+            self._area, self._focal = area, area.height / 2 / math.tan(angle / 2)
+            self._lens.set_film_size(area.width / self._focal, area.height / self._focal)
+            self._lens.set_focal_length(1)
+            left, right = area.x / window.width, area.right / window.width
+            self._region.set_dimensions(left, right, 1 - area.bottom / window.height, 1 - area.y / window.height)
 
     def pixel_of(self, point: Floats) -> tuple[float, float] | None:
         """Return where a point of the site appears in the window, if it does."""

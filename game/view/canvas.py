@@ -71,6 +71,10 @@ class Canvas:
         """Write one line, cut to fit, halfway down a rectangle. `align` runs from 0, left, to 1, right."""
         self._texts.append(_line(text, within, colour, font, align))
 
+    def add(self, other: "Canvas") -> None:
+        self._boxes += other._boxes
+        self._texts += other._texts
+
     def node(self) -> Node:
         by_page: dict[Texture | None, list[bytes]] = defaultdict(list, {None: self._boxes})
         for line in self._texts:

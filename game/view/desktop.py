@@ -89,7 +89,6 @@ class Desktop:
             self.rig.choose(console.view)
         window, board = self._window(), screen.board(scene)
         site, plots = areas(window, board, console.shows_plots)
-        self._flat.set_scale(2 / window.width, 1, 2 / window.height)
         self.rig.place(
             site, window, scene.frames[console.arm, -1], screen.operator.world_T_head if screen.operator else None
         )
@@ -99,6 +98,7 @@ class Desktop:
         self._plots.draw(screen.history, console.arm, snapshot.site.arms[console.arm].name, plots)
         if self._drawn != (drawn := (board, window, site, self.hud.hotspot_at(*self._at), is_flash_lit())):
             self._drawn = drawn
+            self._flat.set_scale(2 / window.width, 1, 2 / window.height)
             self.hud.draw(*drawn)
 
     def _write(self, letter: str) -> None:

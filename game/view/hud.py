@@ -7,9 +7,10 @@ from game.view import theme
 from game.view.canvas import Rect
 from game.view.convert import Node
 from game.view.fonts import Font
+from game.view.hotspots import Hotspot
 from game.view.layers import Layer, Painter
 from game.view.panels import Dashboard, Notice, Panel
-from game.view.sheet import GAP, PADDING, Hotspot, Sheet, height_of
+from game.view.sheet import GAP, PADDING, Sheet, height_of
 from game.view.theme import Tone
 from game.view.wording import say
 

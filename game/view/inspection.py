@@ -15,12 +15,13 @@ from game.view.cameras import TURN_PER_PIXEL, Viewpoint
 from game.view.canvas import Rect
 from game.view.convert import Node, matrix, rgba
 from game.view.fonts import Font
+from game.view.hotspots import SliderDrag
 from game.view.hud import SIDE_WIDTH
 from game.view.layers import Layer, Painter
 from game.view.library import Library
 from game.view.panels import Button, Panel, Row, Text, buttons
 from game.view.shading import PlainShading
-from game.view.sheet import PADDING, Sheet, SliderDrag
+from game.view.sheet import PADDING, Sheet
 from game.view.theme import Tone
 from game.view.wording import say
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 from panda3d.core import TransparencyAttrib
@@ -31,19 +32,26 @@ class Label:
 
 
 class Pins:
-    """Shows nodes that mostly only move from frame to frame."""
+    """Shows nodes that mostly only move from frame to frame, each on a holder that lasts."""
 
-    def __init__(self, parent: Node) -> None:
-        self._root = parent.attach_new_node("pins")
-        self._originals: list[Node] = []
-        self._copies: list[Node] = []
+    def __init__(self, parent: Node, face_the_camera: bool = False) -> None:
+        self._root, self._face_the_camera = parent.attach_new_node("pins"), face_the_camera
+        self._holders: list[Node] = []
+        self._shown: list[Node] = []
 
     def show(self, nodes: list[Node]) -> list[Node]:
-        """Return the copy of each that is shown, for the caller to place."""
-        if nodes != self._originals:
-            self._root.node().remove_all_children()
-            self._originals, self._copies = nodes, [node.copy_to(self._root) for node in nodes]
-        return self._copies
+        """Return the holder of each, for the caller to place."""
+        while len(self._holders) < len(nodes):
+            self._holders.append(self._root.attach_new_node("pin"))
+            if self._face_the_camera:
+                self._holders[-1].set_billboard_point_world()
+        for holder, old, new in zip_longest(self._holders, self._shown, nodes):
+            if old is not new:
+                holder.node().remove_all_children()
+                if new is not None:
+                    holder.node().add_child(new.node())
+        self._shown = nodes
+        return self._holders[: len(nodes)]
 
 
 class Labels:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from game.view.convert import Node
-from game.view.sheet import Hotspot, Sheet
+from game.view.hotspots import Hotspot
+from game.view.sheet import Sheet
 
 
 class Painter:
@@ -34,7 +35,7 @@ class Layer:
         own = next((spot.rect for spot in self.sheet.hotspots if spot.rect == hovered.rect), None) if hovered else None
 
         def draw() -> None:
-            self.sheet = Sheet(own, self.sheet.scroll)
+            self.sheet = Sheet(own, self.sheet)
             paint(self.sheet)
             self._shown = content, own, self.sheet.scroll
             self._root.node().remove_all_children()

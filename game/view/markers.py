@@ -49,7 +49,7 @@ class Markers:
     def _draw_fault(self, snapshot: Snapshot, hazards: Sequence[Hazard]) -> None:
         if worst := next((hazard for hazard in hazards if len(hazard.path) > 1 or hazard.kind.is_fault), None):
             colour = theme.WHITE if worst.kind.is_fault else Tone.CAUTION.value
-            self._faults.draw(np.array(list(pairwise(route(snapshot, worst)))), rgb(colour))
+            self._faults.draw(np.array(list(pairwise(route(snapshot, worst)))), [colour])
         else:
             self._faults.clear()
 
@@ -63,10 +63,11 @@ class Markers:
         lines, colours, labels = [], [], []
         for gap in gaps:
             colour = tone_of(gap).value
-            lines += _arrow(gap.on_limb, gap.on_part, 0.025) + _arrow(gap.on_part, gap.on_limb, 0.025)
-            colours.append(rgb(colour))
+            one, other = gap.on_limb.tolist(), gap.on_part.tolist()
+            lines += _arrow(one, other, 0.025) + _arrow(other, one, 0.025)
+            colours += [colour] * 10
             labels.append(Label(length(gap.metres), (gap.on_limb + gap.on_part) / 2, colour))
-        self._gaps.draw(np.array(lines), np.array(colours).repeat(10, axis=0))
+        self._gaps.draw(np.array(lines), colours)
         return labels
 
     def _draw_forces(self, snapshot: Snapshot) -> list[Label]:
@@ -75,9 +76,9 @@ class Markers:
             if LEAST_FORCE < (newtons := math.hypot(*state.force[:3].tolist())) < math.inf and not state.stale:
                 tip = snapshot.site.tip_pose(index, snapshot.q)[:3, 3]
                 end = tip + arm.world_T_base[:3, :3] @ state.force[:3] * min(METRES_PER_NEWTON, LONGEST_ARROW / newtons)
-                arrows.append(np.array(_arrow(tip, end, 0.04)))
+                arrows.append(np.array(_arrow(tip.tolist(), end.tolist(), 0.04)))
                 labels.append(Label(f"{newtons:.0f} N", end, Tone.ACCENT.value))
-        self._forces.draw(arrows, rgb(Tone.ACCENT.value))
+        self._forces.draw(arrows, [Tone.ACCENT.value])
         return labels
 
     def _draw_path(self, preview: Preview | None) -> None:
@@ -86,9 +87,10 @@ class Markers:
             return
         spare = np.minimum(preview.clearance[:-1], preview.clearance[1:])
         scale = np.array([rgb(colour) for colour in (theme.ALARM, Tone.CAUTION.value, Tone.GOOD.value)])
-        colours = np.column_stack([np.interp(spare, SPARE_SCALE, channel) for channel in scale.T])
+        levels = np.column_stack([np.interp(spare, SPARE_SCALE, channel) for channel in scale.T])
+        colours = ["#" + bytes(row).hex() for row in np.rint(255 * levels).astype(np.uint8)]
         segments = [np.stack([path[:-1], path[1:]], axis=1) for path in preview.tip_paths]
-        self._path.draw(segments, [colours] * len(segments))
+        self._path.draw(segments, colours * len(segments))
 
     def _draw_trace(self, snapshot: Snapshot) -> None:
         if snapshot.job.done < self._steps_done:
@@ -101,7 +103,7 @@ class Markers:
             self._pen = tip
         elif math.dist(tip, self._pen) > PEN_STEP:
             self.trace, self._pen = np.concatenate([self.trace, [[self._pen, tip]]]), tip
-        self._trace.draw(self.trace, rgb(theme.PEN))
+        self._trace.draw(self.trace, [theme.PEN])
 
 
 def route(snapshot: Snapshot, hazard: Hazard) -> Iterator[Floats]:
@@ -120,12 +122,12 @@ def route(snapshot: Snapshot, hazard: Hazard) -> Iterator[Floats]:
         yield from (other.on_limb, other.on_part)
 
 
-def _arrow(start: Floats, end: Floats, head: float) -> list[float]:
+def _arrow(start: list[float], tip: list[float], head: float) -> list[float]:
     """Return both ends of five lines. In plain numbers, as it is drawn anew in every frame."""
-    tip, (x, y, z) = end.tolist(), (start - end).tolist()
+    x, y, z = start[0] - tip[0], start[1] - tip[1], start[2] - tip[2]
     length, flat = math.hypot(x, y, z), math.hypot(x, y)
     u, v = (-y / flat, x / flat) if flat else (1.0, 0.0)
-    share, numbers = min(head / length, 1 / 3), [*start.tolist(), *tip]
+    share, numbers = min(head / length, 1 / 3), [*start, *tip]
     for a, b, c in ((u * length, v * length, 0), (-z * v, z * u, x * v - y * u)):
         for side in (0.35, -0.35):
             barb = tip[0] + (x + side * a) * share, tip[1] + (y + side * b) * share, tip[2] + (z + side * c) * share

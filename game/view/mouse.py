@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from game.view.actions import Action
 from game.view.cameras import CameraRig
 from game.view.handle import Handle
+from game.view.hotspots import SliderDrag
 from game.view.hud import Hud
-from game.view.sheet import SliderDrag
 
 CLICK_SLOP = 4
 """Pixels that the mouse may move during a click."""

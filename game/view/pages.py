@@ -192,7 +192,7 @@ def lock_choice(console: Console) -> Buttons:
 
 
 def lock_name(lock: Lock) -> str:
-    return {Lock.NONE: say("Free"), Lock.POSITION: say("Position")}.get(lock, lock.name)
+    return say("Free") if lock is Lock.NONE else say("Position") if lock is Lock.POSITION else lock.name
 
 
 def is_normal(state: ArmState) -> bool:

@@ -1,18 +1,17 @@
 """Panels laid out on a flat sheet, with the places on it that can be pressed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, assert_never
+from collections.abc import Callable, Sequence
+from typing import TypeVar, assert_never
 
 from game.view import theme
-from game.view.actions import Action, View
+from game.view.actions import View
 from game.view.canvas import Canvas, Rect
 from game.view.fonts import Font
+from game.view.hotspots import Hotspot
 from game.view.lettering import width_of, wrapped
 from game.view.panels import (
     Button,
     Buttons,
-    Entry,
     Field,
     Heading,
     Listing,
@@ -34,53 +33,23 @@ BUTTON = 28
 ENTRY = 24
 SLIDER = 27
 TIMELINE = 40
-KNOB_REACH = 8
 FIELD_LABEL = 140
 
-
-@dataclass(frozen=True)
-class Hotspot:
-    rect: Rect
-    control: Button | Slider | Entry | Field
-
-    def press(self, x: float) -> tuple[Action | None, "SliderDrag | None"]:
-        """Return what a press asks for, and the drag that it begins. Taking a slider's knob moves nothing."""
-        if not isinstance(self.control, Slider):
-            return self.control.action, None
-        knob = self.rect.x + self.control.share * self.rect.width
-        on_knob = abs(knob - x) <= KNOB_REACH
-        drag = SliderDrag(self.rect, self.control, x, knob if on_knob else x)
-        return None if on_knob else drag.action(), drag
-
-
-@dataclass
-class SliderDrag:
-    track: Rect
-    slider: Slider
-    pointer: float
-    knob: float
-
-    def move(self, x: float, share: float = 1.0) -> Action | None:
-        """The knob follows by this share of the pointer's movement."""
-        moved, self.pointer = x - self.pointer, x
-        self.knob += moved * share
-        return self.action() if moved else None
-
-    def action(self) -> Action:
-        slider, share = self.slider, min(max((self.knob - self.track.x) / self.track.width, 0), 1)
-        template: Any = slider.action
-        action: Action = replace(template, **{slider.varies: slider.low + share * (slider.high - slider.low)})
-        return action
+Content = TypeVar("Content")
+_Parts = dict[Rect, tuple[object, "Sheet"]]
 
 
 class Sheet:
-    def __init__(self, hovered: Rect | None = None, scroll: int = 0) -> None:
+    def __init__(self, hovered: Rect | None = None, before: "Sheet | None" = None) -> None:
+        """Rows that have not changed since the sheet `before` are taken from it as they are."""
         self.canvas = Canvas()
         self.hotspots: list[Hotspot] = []
         self.covered: list[Rect] = []
-        self.scroll = scroll
+        self.scroll: int = before.scroll if before else 0
         """Entries by which a listing is scrolled from its chosen one. Drawing a listing holds this in range."""
-        self._hovered = hovered
+        self._hovered: Rect | None = hovered
+        self._parts: _Parts = {}
+        self._parts_before: _Parts = before._parts if before and before._hovered == hovered else {}
 
     def hotspot_at(self, x: float, y: float) -> Hotspot | None:
         return next((spot for spot in self.hotspots if spot.rect.holds(x, y)), None)
@@ -91,6 +60,9 @@ class Sheet:
 
     def status_bar(self, bar: StatusBar, rect: Rect) -> None:
         self.backing(rect, theme.BAR)
+        self._add_part(Sheet._status_bar, bar, rect)
+
+    def _status_bar(self, bar: StatusBar, rect: Rect) -> None:
         line = rect.inset(PADDING, (rect.height - BUTTON) / 2)
         right = line.right
         left = line.x + width_of("Liveline", Font.LARGE) + 12
@@ -114,12 +86,23 @@ class Sheet:
             left += width + GAP
 
     def panel(self, panel: Panel, rect: Rect) -> None:
-        spare = rect.height - height_of(panel, rect.width)
-        y = rect.y
-        for row in panel.rows:
-            height = spare if isinstance(row, Listing) else _row_height(row, rect.width)
-            self._row(row, Rect(rect.x, y, rect.width, height))
+        heights, y = [_row_height(row, rect.width) for row in panel.rows], rect.y
+        for row, height in zip(panel.rows, heights, strict=True):
+            if isinstance(row, Listing):
+                height = rect.height - sum(heights)
+                self._row(row, Rect(rect.x, y, rect.width, height))
+            else:
+                self._add_part(Sheet._row, row, Rect(rect.x, y, rect.width, height))
             y += height
+
+    def _add_part(self, draw: Callable[["Sheet", Content, Rect], None], content: Content, rect: Rect) -> None:
+        shown, part = self._parts_before.get(rect, (None, self))
+        if shown != content:
+            part = Sheet(self._hovered)
+            draw(part, content, rect)
+        self._parts[rect] = content, part
+        self.canvas.add(part.canvas)
+        self.hotspots += part.hotspots
 
     def notices(self, notices: Sequence[Notice], start: tuple[float, float], widest: float, downwards: bool) -> None:
         """Stack notices, each centred, below or above a point."""
@@ -205,10 +188,10 @@ class Sheet:
         self.canvas.text(slider.text, rect, (Tone.PLAIN if slider.enabled else Tone.DIM).value, align=1)
         track = Rect(rect.x + 72, rect.y, rect.width - 72 - 66, rect.height)
         middle = round(track.centre[1])
-        knob = track.x + track.width * slider.share
+        knob = round(track.x + track.width * slider.share)
         colour = slider.colour if slider.enabled else theme.FAINT
         self.canvas.box(Rect(track.x, middle - 2, track.width, 4), theme.HOVERED, 2)
-        zero = track.x + track.width * slider.share_at(0)
+        zero = round(track.x + track.width * slider.share_at(0))
         self.canvas.box(Rect(min(knob, zero), middle - 2, abs(knob - zero), 4), colour)
         self.canvas.box(Rect(knob - 6, middle - 6, 12, 12), colour, 6)
         if slider.enabled:

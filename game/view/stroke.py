@@ -27,27 +27,30 @@ class Stroke:
             root.set_depth_write(False)
             self._add_pass(root, width + _EDGE).set_color(rgba(shading.unlit(rgb(theme.INK))), 1)
         self._add_pass(root, width)
-        self._places, self._look = b"", (0, b"")
+        self._places = b""
+        self._look: object = None
 
-    def draw(self, segments: Sequence[Floats] | Floats, colours: Sequence[Floats] | Floats) -> None:
+    def draw(self, segments: Sequence[Floats] | Floats, colours: list[str]) -> None:
         """Take segments shaped (n, 2, 3), and one colour or one for each."""
         if not len(segments):
             self.clear()
             return
-        lines, paint = np.asarray(segments).reshape(-1, 2, 3), np.asarray(colours).reshape(-1, 1, 3)
-        places, look = lines.tobytes(), (len(lines), paint.tobytes())
+        lines = np.asarray(segments).reshape(-1, 2, 3)
+        places, look = lines.tobytes(), (len(lines), colours)
         if look != self._look:
             self.clear()
+            paint = np.array([[rgb(colour)] for colour in colours])
             opaque = np.concatenate([self._shading.unlit(paint), np.ones((len(paint), 1, 1))], -1)
-            polylines(lines, opaque).reparent_to(self._holder)
+            self._lines = polylines(lines, opaque)
+            self._lines.reparent_to(self._holder)
         elif places != self._places:
-            move_vertices(self._holder.get_child(0), lines)
+            move_vertices(self._lines, lines)
         self._places, self._look = places, look
 
     def clear(self) -> None:
         if self._places:
             self._holder.node().remove_all_children()
-            self._places, self._look = b"", (0, b"")
+            self._places, self._look = b"", None
 
     def _add_pass(self, root: Node, width: float) -> Node:
         drawn = root.attach_new_node("pass")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from game.modelling.materials import rgb
 from game.training.demonstration import Showing
 from game.view import theme
 from game.view.figure import Figure
@@ -42,4 +41,4 @@ class Ghost:
     def _draw_way(self, showing: Showing | None, arm: int) -> None:
         tips = [each.site.tip_pose(arm, each.q[::8])[:, :3, 3] for each in showing.stretches()] if showing else []
         segments = [np.stack([way[:-1], way[1:]], axis=1) for way in tips]
-        self._way.draw(np.concatenate([np.empty((0, 2, 3)), *segments]), rgb(theme.GHOST))
+        self._way.draw(np.concatenate([np.empty((0, 2, 3)), *segments]), [theme.GHOST])
