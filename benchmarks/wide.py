@@ -29,7 +29,7 @@ COMMANDS = {
     "connect": [f"connect @yard-10.yaml {CONNECT}", f"connect @yard-10000.yaml {CONNECT}"],
     "open": ["open @yard-10.yaml --seconds 0", "open --seconds 0", "open @yard-10000.yaml --seconds 0"],
     "train": ["train drill-stop --seconds 0", "train arrester --seed {seed}1 --seconds 0"],
-    "run": ["run circle --out .", "run arrester --out .", "run @yard-10000.yaml --out .", "run @job-1000.yaml --out ."],
+    "run": ["run circle --out .", "run arrester --out .", "run @yard-10000.yaml --out .", "run @job-300.yaml --out ."],
     "plan": [f"plan @yard-10.yaml {TURN}", f"plan @yard-10000.yaml {TURN}"],
     "place": ["place circle --seed {seed}", "place arrester --seed {seed}"],
     "check table": ["check arrester @table-1000.csv", "check arrester @table-1000000.csv"],
@@ -111,6 +111,7 @@ def calls(seed: int):
         yield "quintic", f"{count:,} waypoints", lambda: game.quintic(points, times)
         for sample in (path.position, path.velocity, path.acceleration):
             yield sample.__name__, f"{np.size(at):,} times", lambda: sample(at)
+    yield "Worksite.load", "arrester", lambda: game.Worksite.load("arrester")
     with tempfile.TemporaryDirectory() as folder:
         for count in (10, 10_000):
             yard(file := Path(folder, f"{count}.yaml"), count, seed)
@@ -126,7 +127,6 @@ def calls(seed: int):
                 size,
                 lambda: game.plan_to_pose(site, site.start, "left", tip, seed),
             )
-    yield "Worksite.load", "arrester", lambda: game.Worksite.load("arrester")
     yield "tip_pose", "1 pose", lambda: site.tip_pose(0, goal)
     yield "tip_pose", "10,000 poses", lambda: site.tip_pose(0, rows)
 
