@@ -204,10 +204,9 @@ def plan(rng):
     print("  median length in radians:", {name: round(float(np.median(each)), 2) for name, each in lengths.items()})
     print("  Median, mean and 95th percentile in µs:")
     labels = {"search": "search and shortening", "VAMP": "VAMP", "whole": "game.plan", "site": "preparing a site, once"}
-    for key in (key for key in labels if spent[key]):
-        print(
-            f"  {labels[key]}: {np.median(spent[key]):.0f}, {np.mean(spent[key]):.0f}, {np.percentile(spent[key], 95):.0f}"
-        )
+    for key in filter(spent.get, labels):
+        median, slow = np.percentile(spent[key], [50, 95])
+        print(f"  {labels[key]}: {median:.0f}, {np.mean(spent[key]):.0f}, {slow:.0f}")
 
 
 def timing(rng):

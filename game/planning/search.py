@@ -25,7 +25,7 @@ def paths(
 
     `goals` come nearest first. With each path comes the room that it keeps beyond the site's floors, by groups.
     """
-    groups, limits = groups_of(site), site.joint_limits
+    groups, limits = tuple(groups_of(site)), site.joint_limits
     for attempt, (most_room, reach, tries) in enumerate(_SEARCHES if patient else _SEARCHES[:2]):
         own_seed = (3 * int(seed) + attempt) % 2**63
         path, room = find_path(groups, limits, start, goals, _NEEDED, most_room, reach, tries, own_seed)

@@ -1,5 +1,7 @@
 """One search for a path, wholly compiled: see what room the ends have, join them, and shorten the way."""
 
+from typing import Any
+
 import numpy as np
 
 from game.arrays import Bools, Floats, Ints
@@ -97,7 +99,7 @@ def _share_out_room(margins: Singles, moves: Bools, needed: float, most_room: fl
 
 @compiled
 def find_path(
-    groups: Groups,
+    tables: tuple[Any, ...],
     limits: Floats,
     start: Floats,
     goals: Floats,
@@ -109,8 +111,10 @@ def find_path(
 ) -> tuple[Floats, Singles]:
     """Return the corners of a short path from `start` to one of `goals`, or no rows, and each group's room.
 
-    The path keeps `needed` beyond the floors, and up to `most_room` more where the ends have it.
+    The path keeps `needed` beyond the floors, and up to `most_room` more where the ends have it. `tables` are
+    the site's `Groups`, which pass from Python faster as a plain tuple.
     """
+    groups = Groups(*tables)
     space, arm_moves = _space_around(start, goals, reach, limits, groups.levers)
     judge = new_judge(groups, start, arm_moves, needed + 2 * PAD + most_room + _LEEWAY)
     for end in range(-1, len(goals)):

@@ -38,7 +38,7 @@ def clear_edges(rng, site, count):
 
 
 def assert_direct_edges_agree(rng, site, count):
-    groups, verdicts = groups_of(site), []
+    groups, verdicts = tuple(groups_of(site)), []
     for start, goal in clear_edges(rng, site, count):
         edge = linear([start, goal], [0, 1])
         verdicts.append(len(find_path(groups, site.joint_limits, start, goal[None], 0.0005, 0.0, 0.0, 0, 0)[0]) == 2)
