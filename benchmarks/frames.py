@@ -68,10 +68,10 @@ def time_frames(scenario, graphics, seconds):
         frame = Frame(base, core, graphics=graphics)
         print(f"{base.win.get_gsg().driver_renderer}, {type(frame.scene.shading).__name__}, with the job running")
         core.advance(time.monotonic(), [RunJob()])
-        cases = {view.value: [view] for view in View if view is not View.HEAD} | {
-            "orbit, plots": [View.ORBIT, Do.PLOTS]
-        }
-        for name, actions in (cases | {"orbit, zone": [Do.PLOTS, Do.ZONE]}).items():
+        views = [view for view in View if view is not View.HEAD]
+        cases = {view.value: [view] for view in views} | {"orbit, plots": [View.ORBIT, Do.PLOTS]}
+        cases |= {f"{view}, zone": [view, *[Do.PLOTS, Do.ZONE] * (view is views[0])] for view in views}
+        for name, actions in cases.items():
             for action in actions:
                 frame.desktop.act(action)
             base.task_mgr.step()
@@ -81,7 +81,7 @@ def time_frames(scenario, graphics, seconds):
                 frames += 1
             processor = 1000 * (time.process_time() - used) / frames
             print(
-                f"{name:13} {frames / spent:5.1f} frames/s {processor:4.0f} ms of CPU {draw_calls(base):4} draw calls"
+                f"{name:14} {frames / spent:5.1f} frames/s {processor:4.0f} ms of CPU {draw_calls(base):4} draw calls"
             )
         frame.close()
 

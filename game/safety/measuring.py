@@ -27,12 +27,21 @@ def box_table(boxes: Sequence[Box]) -> Floats:
 
 def capsule_gaps(sources: Sequence[Capsule], targets: Sequence[Shape]) -> Floats:
     """Return the surface distance from each capsule to each shape. It is negative where they overlap."""
+    return _gaps_from(capsule_table(sources), targets)
+
+
+def point_gaps(points: Floats, targets: Sequence[Shape]) -> Floats:
+    """Like `capsule_gaps`, from points shaped (n, 3)."""
+    table = np.zeros((8, len(points)))
+    table[:3] = points.T
+    return _gaps_from(table, targets)
+
+
+def _gaps_from(table: Floats, targets: Sequence[Shape]) -> Floats:
     capsules = {k: shape for k, shape in enumerate(targets) if isinstance(shape, Capsule)}
     boxes = {k: shape for k, shape in enumerate(targets) if isinstance(shape, Box)}
-    gaps = np.empty((len(sources), len(targets)))
-    tables = capsule_table(list(capsules.values())), box_table(list(boxes.values()))
-    gaps[:, [*capsules, *boxes]] = gap_matrix(capsule_table(sources), *tables)
-    return gaps
+    gaps = gap_matrix(table, capsule_table(list(capsules.values())), box_table(list(boxes.values())))
+    return gaps[:, np.argsort([*capsules, *boxes])] if capsules and boxes else gaps
 
 
 def shape_gaps(sources: Sequence[Shape], targets: Sequence[Shape]) -> Floats:
