@@ -26,6 +26,7 @@ class Mover:
         self.emergency = Emergency(driver, self.job, dialogue)
         self.guarded = True
         self.retreating = False
+        """The motion begins in a hazard, so a hazard does not stop it."""
 
     def step(self) -> None:
         """Take one fixed step, after the driver has read the arms."""
@@ -108,8 +109,9 @@ class Mover:
 
     def retreat(self) -> None:
         self._take_from_hands()
-        self.driver.run(admitted_retreat(self.driver))
-        self.retreating = True
+        stages = admitted_retreat(self.driver)
+        self.driver.run(stages)
+        self.retreating = not is_clear(stages[0].site, stages[0].trajectory)
 
     def _take_from_hands(self) -> None:
         self.require_idle()

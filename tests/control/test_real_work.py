@@ -7,6 +7,7 @@ import pytest
 from game.cli.emulate import PART
 from game.control import commands as ask
 from game.control.site_change import safer_in
+from game.kinematics.trajectory import linear
 from game.planning.steps import plan_step
 from game.safety.worksite import Worksite
 from game.scenario.movables import Held, Seated
@@ -196,3 +197,15 @@ def test_a_retreat_from_under_a_permit_is_no_hazard_and_ends_the_permit():
     operator.send(ask.Retreat())
     end = operator.settle()
     assert not (operator.unpermitted or end.site.permits or end.hazards), operator.core.snapshot.messages
+
+
+def test_a_lead_that_a_retreat_takes_off_is_live_until_the_arm_is_out_and_that_is_confirmed():
+    operator, way_out = at_the_work_by_hand(2)
+    operator.settle()
+    slide_along(operator, 0, linear([way_out.start, way_out.position(0.4 * way_out.duration)], [0, 2]))
+    start = operator.core.snapshot.q
+    operator.send(ask.Retreat())
+    asking = operator.until(lambda snapshot: snapshot.question, 60)
+    assert "lead-a" in asking.question and asking.site.permits and abs(asking.q - start).max() > 0.01
+    operator.send(ask.Confirm())
+    assert not (operator.settle().site.permits or operator.unpermitted)
