@@ -5,7 +5,7 @@ from dataclasses import replace
 from game.control.dialogue import Dialogue
 from game.control.driver import Driver, Outcome
 from game.control.job import Job
-from game.planning.steps import runaway
+from game.planning.moves import runaway
 from game.planning.visit import Stage, with_holds
 
 _CALM = 2.0

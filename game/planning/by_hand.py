@@ -9,6 +9,7 @@ from game.errors import PlanningError
 from game.kinematics.trajectory import standing
 from game.planning.aim_kernel import nearest_pose
 from game.planning.direct import straight_to
+from game.planning.moves import goal_of
 from game.planning.steps import StepPlanner
 from game.planning.visit import Stage, Visit, with_holds
 from game.safety.potentials import Permit
@@ -47,7 +48,7 @@ class _Lookout(StepPlanner):
         if target is None:
             raise PlanningError(f"the step '{step.name}' follows a set path, so it has to be run as planned")
         passage = self._passage(step.permit) if step.permit else None
-        self._visit(Visit([(self._goal(target)[1], after)], passage, passage, seconds=0.0))
+        self._visit(Visit([(goal_of(self.site, self.q, self.arm, target)[1], after)], passage, passage, seconds=0.0))
 
 
 def next_visit(site: Worksite, q: Floats, step: Step, careless: bool = False) -> Visit | None:

@@ -1,6 +1,5 @@
 """Turning a job's steps into proved stages."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,25 +7,22 @@ import numpy as np
 
 from game.arrays import Floats
 from game.errors import PlanningError
-from game.kinematics.cartesian import circle
-from game.kinematics.frames import inverted, pose, transformed
-from game.kinematics.trajectory import Trajectory, quintic, standing
-from game.planning.direct import along, proved, straight_to
+from game.kinematics.frames import inverted, pose
+from game.kinematics.trajectory import standing
+from game.planning.direct import proved
 from game.planning.line_work import blade_visit, stripping_visit
-from game.planning.planner import clear_solutions, plan, plan_to_pose, require_clear
-from game.planning.timing import within_limits
+from game.planning.moves import motion_of
+from game.planning.planner import require_clear
 from game.planning.visit import Passage, Stage, Visit, plan_visit, with_holds
 from game.safety.potentials import Permit
 from game.safety.worksite import Worksite
 from game.scenario import dimensions
 from game.scenario.falling import let_fall
-from game.scenario.job import Step, Target
+from game.scenario.job import Step
 from game.scenario.movables import Dropped, Held, Loose, Mounted, Seat, Seated, SiteState, Skill
 
 _TURNING_A_NUT = 2.0
 """Seconds that the socket rests on the nut."""
-_RUNAWAY, _REACTION = 6.0, 0.3
-"""Seconds that an arm in an emergency drill takes, and the share of them after which a demonstration stops it."""
 _ROLLS = np.radians([0, 180, 90, -90, 45, -45, 135, -135])
 
 
@@ -59,14 +55,6 @@ def hands_on_permit(site: Worksite, index: int) -> bool:
     """Tell whether the next step takes over this one's permit. Otherwise a permit ends with its step."""
     step, *later = site.scenario.spec.job[index : index + 2]
     return bool(step.permit and later and (later[0].arm, later[0].permit) == (step.arm, step.permit))
-
-
-def runaway(site: Worksite, q: Floats, step: Step) -> Trajectory:
-    """Return the motion of a `stop` step that nobody stops. It is not proved."""
-    assert step.stop is not None
-    goal, first = q.copy(), 6 * site.scenario.arm_index(step.arm)
-    goal[first : first + 6] = np.radians(step.stop.joints_deg)
-    return within_limits(site, quintic([q, goal], [0, step.seconds or _RUNAWAY]))
 
 
 def require_free(site: Worksite, arm: int) -> None:
@@ -119,39 +107,9 @@ class StepPlanner:
     def _move(self, step: Step, after: SiteState) -> None:
         require_free(self.site, self.arm)
         site = with_holds(self.site, self.state, self._permit(step.permit)) if step.permit else self.site
-        self.stages.append(Stage(site, proved(site, self._motion(site, step)), pen=self.arm if step.pen else None))
-        self.site, self.q = with_holds(site, after, *site.permits), self.stages[-1].trajectory.end
-
-    def _motion(self, site: Worksite, step: Step) -> Trajectory:
-        q, arm = self.q, self.arm
-        if step.stop:
-            whole = runaway(site, q, step)
-            seconds = _REACTION * whole.duration
-            return within_limits(site, quintic([q, whole.position(seconds)], [0, 1.5 * seconds]))
-        if step.circle:
-            base_T_world = inverted(site.arms[arm].world_T_base)
-            centre, axis = transformed(base_T_world, step.circle.centre), base_T_world[:3, :3] @ step.circle.axis
-            path = circle(base_T_world @ site.tip_pose(arm, q), centre, axis, math.radians(step.circle.angle_deg))
-            return along(site, q, arm, path, step.seconds)
-        target = step.move or step.line
-        assert target is not None
-        goal, tip = self._goal(target)
-        if step.line:
-            return straight_to(site, q, arm, tip, step.seconds)
-        if step.seconds:
-            goal = clear_solutions(site, q, arm, tip)[0] if goal is None else goal
-            return within_limits(site, quintic([q, goal], [0, step.seconds]))
-        return plan_to_pose(site, q, step.arm, tip, self.seed) if goal is None else plan(site, q, goal, self.seed)
-
-    def _goal(self, target: Target) -> tuple[Floats | None, Floats]:
-        """Return the joints, if the target gives them, and the tip's pose."""
-        if target.joints_deg:
-            goal = self.q.copy()
-            goal[6 * self.arm : 6 * self.arm + 6] = np.radians(target.joints_deg)
-            return goal, self.site.tip_pose(self.arm, goal)
-        tip = self.site.tip_pose(self.arm, self.q) if target.rpy_deg is None else pose(rpy=np.radians(target.rpy_deg))
-        tip[:3, 3] = target.xyz
-        return None, tip
+        motion = proved(site, motion_of(site, self.q, step, self.seed))
+        self.stages.append(Stage(site, motion, pen=self.arm if step.pen else None))
+        self.site, self.q = with_holds(site, after, *site.permits), motion.end
 
     def _permit(self, part: str, state: SiteState | None = None) -> Permit:
         """Permit what is foremost on the arm: the thing that it holds, or else its tool."""

@@ -9,10 +9,9 @@ import numpy as np
 
 from game.arrays import Floats
 from game.errors import PlanningError
-from game.kinematics.cartesian import circle
-from game.kinematics.frames import inverted, shifted, transformed
+from game.kinematics.frames import shifted
 from game.kinematics.trajectory import Trajectory, standing
-from game.planning.direct import along, proved, straight_to
+from game.planning.direct import around, proved, straight_to
 from game.planning.planner import plan_to_any, require_clear, solutions
 from game.safety.potentials import Permit
 from game.safety.proof import first_approach, is_clear
@@ -89,10 +88,9 @@ class Visit:
         grip = None if self.opening is None else (arm, self.opening)
         stages = [Stage(near, standing(q, self.seconds), grip, strained=arm if self.strains else None)]
         if stroke := self.stroke:
-            site, base_T_world = with_holds(near, stroke.state, *near.permits), inverted(near.arms[arm].world_T_base)
-            centre, axis = transformed(base_T_world, stroke.centre), base_T_world[:3, :3] @ stroke.axis
-            arc = circle(base_T_world @ site.tip_pose(arm, q), centre, axis, stroke.angle)
-            stages.append(Stage(site, along(site, q, arm, arc) if abs(stroke.angle) > 1e-6 else standing(q)))
+            site, turns = with_holds(near, stroke.state, *near.permits), abs(stroke.angle) > 1e-6
+            arc = around(site, q, arm, stroke.centre, stroke.axis, stroke.angle) if turns else standing(q)
+            stages.append(Stage(site, arc))
         return stages
 
 
