@@ -65,16 +65,16 @@ class Cockpit:
 
     def keep_alarms_off_tabs(self, room_T_head: Floats) -> None:
         """Slide the alarms past a page's tabs. They keep to the side that they came from, so they do not flicker."""
-        covered, shift = self.alarms.layer.sheet.covered, 0.0
-        if covered and (tabs := self._tabs_behind_alarms(room_T_head)):
+        if not (covered := self.alarms.layer.sheet.covered):
+            return
+        tabs, shift = self._tabs_behind_alarms(room_T_head), 0.0
+        if tabs and tabs.x < _NOTICE_WIDTH / 2 and tabs.right > -_NOTICE_WIDTH / 2:
             up, down = covered[-1].bottom - tabs.y, tabs.bottom - covered[0].y
-            if min(up, down) > 0 and tabs.x < _NOTICE_WIDTH / 2 and tabs.right > -_NOTICE_WIDTH / 2:
-                self._alarms_go_above &= up < _MOST_RAISED
-                shift = up if self._alarms_go_above else -down
-            else:
-                self._alarms_go_above = up < down
-        if covered:
-            self.alarms.node.set_z(shift)
+            self._alarms_go_above = up <= 0 or (self._alarms_go_above and down > 0 and up < _MOST_RAISED)
+            shift = max(up, 0) if self._alarms_go_above else -max(down, 0)
+        else:
+            self._alarms_go_above = True
+        self.alarms.node.set_z(shift)
 
     def _tabs_behind_alarms(self, room_T_head: Floats) -> Rect | None:
         for plate in (self._page, self._start):

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from panda3d.core import LPoint3f, NodePath
 from game.control.core import Core
 from game.headset.cockpit import Cockpit
 from game.kinematics.frames import pose
+from game.safety.events import Event, Hazard, Kind
 from game.safety.worksite import Worksite
 from game.view.actions import Page
 from game.view.layers import Painter
@@ -48,3 +50,21 @@ def test_alarms_stay_in_sight_and_never_cover_the_tabs(count):
         assert not any(hides(cockpit.alarms, room, tab) for tab in tabs), (left, roll, up)
         ahead = np.array(room.get_relative_point(cockpit.alarms.node, (0, 0, -20))) @ head[:3, :3]
         assert abs(np.degrees(np.arctan2(ahead[2], ahead[1]))) < 30
+
+
+@pytest.mark.parametrize("cause", ["fault", "controller", "stale"])
+def test_an_alarm_is_shown_in_its_own_frame_while_other_panels_wait_their_turn(cause):
+    calm = Core(Worksite.load("arrester")).snapshot
+    screen, fault = Screen(calm), Hazard(Kind.PHASE_FAULT, "left", "forearm", "wire", 0.0, 0.02, "it bridges A and B")
+    screen.painter.one_a_frame, cockpit = True, Cockpit(NodePath("room"), screen.painter)
+    changes = {
+        "fault": {"new_events": (Event(0.0, fault),)},
+        "controller": {"arms": (replace(calm.arms[0], safety_mode="PROTECTIVE_STOP"), calm.arms[1])},
+        "stale": {"arms": (replace(calm.arms[0], stale=True), calm.arms[1])},
+    }
+    for snapshot in (calm, replace(calm, **changes[cause])):
+        scene = SimpleNamespace(snapshot=snapshot, hazards=[event.hazard for event in snapshot.new_events])
+        cockpit.draw(screen.board(scene), Panel(()), Panel(()), False, None, False)
+        screen.painter.paint()
+        assert screen.painter.waiting
+        assert bool(cockpit.alarms.layer.sheet.covered) == (snapshot is not calm)
