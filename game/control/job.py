@@ -8,7 +8,7 @@ from game.control.dialogue import Dialogue, Question
 from game.control.driver import Driver, Outcome
 from game.control.pictures import preview_of
 from game.errors import PlanningError
-from game.kinematics.trajectory import joined
+from game.kinematics.trajectory import Trajectory, joined
 from game.planning.steps import plan_step
 from game.planning.timing import rejoined
 from game.planning.visit import Stage
@@ -27,6 +27,8 @@ class Job:
         self.replanning = False
         """The step was stopped because the site moved, and a new plan is to be proposed."""
         self._in_step = self._step_interrupted = False
+        self._resumed: dict[Trajectory, Trajectory] = {}
+        """The motion last taken up again, with its plan. Resuming a resumed motion would make it ever slower."""
 
     @property
     def step(self) -> Step | None:
@@ -99,9 +101,13 @@ class Job:
     def _planned(self) -> list[Stage]:
         """Take up an interrupted step where it stopped, since it may have stopped under a permit; or plan a step."""
         driver = self._driver
-        if self._step_interrupted and driver.unfinished:
-            first, *later = driver.unfinished
-            stages = [replace(first, trajectory=rejoined(first.site, driver.q, first.trajectory)), *later]
-        else:
-            stages = plan_step(driver.site, driver.q, self.done)
-        return [admitted(driver, stage) for stage in with_fingers_open(driver, stages)]
+        if not (self._step_interrupted and driver.unfinished):
+            return self._admitted(plan_step(driver.site, driver.q, self.done))
+        first, *later = driver.unfinished
+        planned = self._resumed.get(first.trajectory, first.trajectory)
+        stages = self._admitted([replace(first, trajectory=rejoined(first.site, driver.q, planned)), *later])
+        self._resumed = {stages[-1 - len(later)].trajectory: planned}
+        return stages
+
+    def _admitted(self, stages: list[Stage]) -> list[Stage]:
+        return [admitted(self._driver, stage) for stage in with_fingers_open(self._driver, stages)]

@@ -225,6 +225,22 @@ def test_a_job_that_is_stopped_at_any_moment_goes_on_to_its_end(arrester):
     assert not desk.unpermitted
 
 
+def test_a_motion_that_is_paused_again_and_again_gets_no_slower(arrester):
+    def seconds_for_first_step(pauses):
+        desk = Desk(arrester, 0.1)
+        for _ in range(pauses):
+            desk.send(ask.RunJob())
+            desk.run(0.3)
+            desk.send(ask.Stop())
+            desk.settle()
+        began = desk.send(ask.RunJob()).time
+        while not desk.next_frame().job.done:
+            pass
+        return desk.core.snapshot.time - began
+
+    assert seconds_for_first_step(5) <= seconds_for_first_step(1) + 0.2
+
+
 def test_closing_a_switch_counts_at_once():
     site = make_site(
         [wire("line", "A", (3, 0, 0.6)), wire("branch", "load", (-0.8, 0, 0.6))],
