@@ -110,7 +110,8 @@ def _progress(times: Floats) -> tuple[Floats, Floats, Floats]:
 def _nearest(model: ArmModel, q: Floats, flange_poses: Floats) -> Floats:
     """Solve each pose next to its row of `q`. A pose just past the edge of reach keeps that row."""
     steps = _wrapped(model.inverse(flange_poses) - q[:, None])
-    nearest = q + steps[np.arange(len(q)), np.nan_to_num(np.square(steps).sum(axis=2), nan=np.inf).argmin(axis=1)]
+    branches = np.nan_to_num(np.square(steps).sum(axis=2), nan=np.inf).argmin(axis=1)
+    nearest: Floats = q + steps[np.arange(len(q)), branches]
     is_plain = (
         (np.abs(nearest - q) < _PLAIN_STEP)
         & (model.joint_limits[:, 0] < nearest)

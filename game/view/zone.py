@@ -60,7 +60,7 @@ def outer_surfaces(site: Worksite, distances: dict[int, float]) -> list[Surface]
     for shape, (index, far) in zip(shapes, distances.items(), strict=True):
         shell = shape_surface(shape, Material("zone", theme.colour_of(site.circuit.potentials[index])), far)
         inside = point_gaps(shell.points, shapes) < depths
-        shown = shell.triangles[~inside[shell.triangles].all(axis=1).any(axis=1)]
+        shown = shell.triangles[~np.any(inside[shell.triangles].all(axis=1), axis=1)]
         used, corners = np.unique(shown, return_inverse=True)
         surfaces.append(
             replace(shell, points=shell.points[used], normals=shell.normals[used], triangles=corners.reshape(-1, 3))
