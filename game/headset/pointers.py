@@ -10,7 +10,7 @@ from game.modelling.shapes import shape_surface
 from game.scenario.shapes import Capsule, capsule
 from game.view import theme
 from game.view.convert import Node, matrix, rgba, triangles
-from game.view.labels import HEIGHT, LEADER, MOST, Label, Pins, pinned_tag
+from game.view.labels import HEIGHT, INDENT, LEADER, MOST, Label, Pins, pinned_tag
 
 
 class Ray:
@@ -19,6 +19,7 @@ class Ray:
         self._beam, self._spot = _solid(capsule((0, 0, 0), (0, 1, 0), 0.0012)), _solid(capsule((0, 0, 0), (0, 0, 0), 1))
         self._beam.reparent_to(self._root)
         self._spot.reparent_to(self._root)
+        self._look: object = None
 
     def draw(self, parent_T_hand: Floats | None, length: float, colour: str, spot: float) -> None:
         """`spot` is the radius of the ball at its end."""
@@ -27,10 +28,11 @@ class Ray:
             return
         self._root.show()
         self._root.set_mat(matrix(parent_T_hand))
-        self._root.set_color(rgba(rgb(colour)), 1)
-        self._beam.set_sy(length)
-        self._spot.set_y(length)
-        self._spot.set_scale(spot)
+        if self._look != (length, colour, spot):
+            self._look = length, colour, spot
+            self._root.set_color(rgba(rgb(colour)), 1)
+            self._beam.set_sy(length)
+            self._spot.set_pos_hpr_scale(0, length, 0, 0, 0, 0, spot, spot, spot)
 
 
 class Tags:
@@ -45,7 +47,7 @@ class Tags:
             if (distance := math.dist(at := label.point.tolist(), head)) > 0.15:
                 neighbours = sum(math.dist(other, at) < 0.12 * distance for other in places)
                 raised = LEADER + HEIGHT + neighbours * (HEIGHT + 3)
-                tags.append(pinned_tag(label.text, label.colour, label.loud, -12, -raised))
+                tags.append(pinned_tag(label.text, label.colour, label.loud, -INDENT, -raised))
                 places.append(at)
         for tag, (x, y, z) in zip(self._pins.show(tags), places, strict=True):
             size = PIXEL * math.dist((x, y, z), head)

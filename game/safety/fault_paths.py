@@ -1,8 +1,8 @@
 """Paths from a phase, through the robot, to a second potential: closed ones, and ones that an arc could close."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -28,6 +28,9 @@ class _Hop(NamedTuple):
     """What is left of the gap once the margin is taken off."""
 
 
+_Hops = dict[Node, tuple[_Hop, ...]]
+
+
 def fault_paths(instant: Instant, tolerance: float) -> Iterator[Hazard]:
     """Yield the shortest path between each two potentials, if it is shorter than their flashover distance."""
     site, rules = instant.site, instant.site.scenario.rules
@@ -35,10 +38,7 @@ def fault_paths(instant: Instant, tolerance: float) -> Iterator[Hazard]:
     for pair in instant.pairs_within(site.requirements.arc_range, tolerance):
         gap = float(instant.gaps[pair])
         hops.append(_Hop(*pair, gap, max(gap - site.requirements.margins[pair] - tolerance, 0.0)))
-    onward: dict[Node, list[_Hop]] = defaultdict(list)
-    for hop in [*(_Hop(one, other, gap, gap) for one, other, gap in site.circuit.air_gaps), *hops] if hops else ():
-        onward[_node(site, hop.start)].append(hop)
-        onward[_node(site, hop.end)].append(_Hop(hop.end, hop.start, hop.gap, hop.air))
+    onward = _by_node(site, hops, _installed_hops(site))
     for phase in [phase for phase in _PHASES if phase in onward]:
         for end, air, path in _shortest_paths(site, onward, phase):
             distance = rules.flashover_to_phase if end.is_live else rules.flashover_to_earth
@@ -47,13 +47,28 @@ def fault_paths(instant: Instant, tolerance: float) -> Iterator[Hazard]:
                 yield _as_hazard(instant, path, end, air, distance)
 
 
+@lru_cache(maxsize=4)
+def _installed_hops(site: Worksite) -> _Hops:
+    return _by_node(site, [_Hop(one, other, gap, gap) for one, other, gap in site.circuit.air_gaps], {})
+
+
+def _by_node(site: Worksite, hops: list[_Hop], known: _Hops) -> _Hops:
+    """Return the hops that leave each node: the known ones, and these, which go both ways."""
+    onward = dict(known)
+    for hop in hops:
+        for way in (hop, _Hop(hop.end, hop.start, hop.gap, hop.air)):
+            node = _node(site, way.start)
+            onward[node] = (*onward.get(node, ()), way)
+    return onward
+
+
 def _node(site: Worksite, solid: int) -> Node:
     potential = site.circuit.potentials[solid]
     return site.circuit.nets[solid] if potential is Potential.FLOATING else potential
 
 
 def _shortest_paths(
-    site: Worksite, onward: dict[Node, list[_Hop]], phase: Potential
+    site: Worksite, onward: _Hops, phase: Potential
 ) -> Iterator[tuple[Potential, float, tuple[_Hop, ...]]]:
     """Search outwards from a phase. A path counts only once it has crossed a gap to the robot."""
     limbs, order = len(site.geometry.limbs), count(1)

@@ -47,7 +47,12 @@ def load_of(site: Worksite, arm: int) -> Load:
 def point_speeds(site: Worksite, trajectory: Trajectory, limbs: Ints) -> tuple[Floats, Floats]:
     """Return close times and, between each two, the speed of the fastest point on the surface of the given limbs."""
     times = np.unique(trajectory.close_times(_STEP))
-    return times, farthest_travel(site.geometry.scene, limbs, trajectory.position(times)) / np.diff(times)
+    return times, _speeds(site, limbs, times, trajectory.position(times))
+
+
+def _speeds(site: Worksite, limbs: Ints, times: Floats, q: Floats) -> Floats:
+    spans = times[1:] - times[:-1]
+    return farthest_travel(site.geometry.scene, limbs, q) / np.where(spans > 0, spans, np.inf)
 
 
 @lru_cache(maxsize=16)
@@ -77,11 +82,16 @@ def _worst_moment(site: Worksite, arm: int) -> float:
 
 def limit_events(site: Worksite, trajectory: Trajectory, timed: bool = True) -> list[Event]:
     """Return each stretch of a motion in which a limit is passed, in order of time. Speeds count only if `timed`."""
-    events = list(_of_joints(site, trajectory, timed))
-    for arm in strained_arms(site):
-        events += [*_of_leads(site, trajectory, arm), *_of_load(site, trajectory, arm)]
-    if timed and site.permits and trajectory.duration:
-        times, speeds = point_speeds(site, trajectory, permitted_limbs(site))
+    *rooms, fastest = joint_room(trajectory.times, trajectory.coefficients, site.joint_limits, site.top_speeds)
+    events = [] if min(rooms[: 1 + timed]) >= 0 else list(_of_joints(site, trajectory, timed))
+    strained, under_permit = strained_arms(site), timed and site.permits and trajectory.duration
+    if strained or under_permit:
+        times = trajectory.times if fastest * trajectory.duration < _STEP else trajectory.close_times(_STEP)
+        q = trajectory.position(times)
+    for arm in strained:
+        events += [*_of_leads(site, times, q, arm), *_of_load(site, times, q, arm)]
+    if under_permit:
+        speeds = _speeds(site, permitted_limbs(site), times, q)
         limit, permit = site.scenario.rules.contact_speed, site.permits[-1]
         cause = f"the tool moves faster than the {limit:g} m/s that permitted contact allows"
         events += _stretches(
@@ -102,8 +112,6 @@ def _stretches(times: Floats, passed: Bools, hazard: Hazard) -> Iterator[Event]:
 
 
 def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[Event]:
-    if min(joint_room(trajectory.times, trajectory.coefficients, site.joint_limits, site.top_speeds)[: 1 + timed]) >= 0:
-        return
     ranges = [site.joint_limits.T, np.array([-site.top_speeds, site.top_speeds])]
     for order, (lowest, highest) in enumerate(ranges[: 1 + timed]):
         low, high = trajectory.bounds(order)
@@ -120,15 +128,14 @@ def _of_joints(site: Worksite, trajectory: Trajectory, timed: bool) -> Iterator[
                 yield Event(float(beyond[0]), hazard, float(beyond[-1])) if len(beyond) else event
 
 
-def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
+def _of_load(site: Worksite, times: Floats, q: Floats, arm: int) -> Iterator[Event]:
     load, name, model = load_of(site, arm), site.arms[arm].name, site.arms[arm].model
     thing, worst = site.state.held_by(arm) or site.state.tool_of(arm), _worst_moment(site, arm)
     if load.mass > model.payload:
         cause = f"the {name} arm carries {load.mass:g} kg, more than its payload of {model.payload:g} kg"
-        yield Event(0.0, Hazard(Kind.LIMIT, name, LINK_NAMES[6], thing, None, cause=cause), trajectory.duration)
+        yield Event(0.0, Hazard(Kind.LIMIT, name, LINK_NAMES[6], thing, None, cause=cause), float(times[-1]))
     if worst > model.wrist_moment:
-        times = trajectory.close_times(_STEP)
-        frames = site.geometry.frames(trajectory.position(times))[:, arm]
+        frames = site.geometry.frames(q)[:, arm]
         levers = (frames[:, 6] @ np.append(load.centre, 1.0))[:, None, :3] - frames[:, 3:6, :3, 3]
         moments = np.abs(np.cross(levers, frames[:, 3:6, :3, 2])[..., 2]).max(axis=1) * load.mass * GRAVITY
         # Six joints can each turn half a step from the nearest sample.
@@ -137,12 +144,11 @@ def _of_load(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event
         yield from _stretches(times, passed, Hazard(Kind.LIMIT, name, LINK_NAMES[4], thing, None, cause=cause))
 
 
-def _of_leads(site: Worksite, trajectory: Trajectory, arm: int) -> Iterator[Event]:
+def _of_leads(site: Worksite, times: Floats, q: Floats, arm: int) -> Iterator[Event]:
     lengths = {lead.name: lead.length for lead in site.scenario.inventory.leads}
     for index, limb in enumerate(site.geometry.limbs):
         if limb.tethered and limb.arm == arm:
-            times = trajectory.close_times(_STEP)
-            ends = site.geometry.limb_ends(trajectory.position(times))[:, index]
+            ends = site.geometry.limb_ends(q)[:, index]
             taut = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > lengths[limb.part]
             cause = f"{limb.part} is pulled beyond its length of {lengths[limb.part]:.2f} m"
             hazard = Hazard(Kind.LIMIT, site.arms[arm].name, limb.link, limb.part, None, cause=cause)

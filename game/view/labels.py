@@ -19,6 +19,7 @@ from game.view.lettering import width_of
 
 HEIGHT = 22
 LEADER = 44
+INDENT = 12
 MOST = 12
 
 
@@ -66,7 +67,9 @@ class Labels:
             if (pixel := rig.pixel_of(label.point)) is None:
                 continue
             x, y, width = round(pixel[0]), round(pixel[1]), tag_width(label.text)
-            tag = Rect(min(max(x - 12, area.x), area.right - width), max(y - LEADER - HEIGHT, area.y), width, HEIGHT)
+            # It gives way to an edge in steps, since each new place beside its leader is a new node.
+            shift = INDENT * min(-(x - INDENT >= area.x), (area.right - width - x) // INDENT)
+            tag = Rect(x + shift, max(y - LEADER - HEIGHT, area.y), width, HEIGHT)
             while any(map(tag.overlaps, placed)):
                 tag = tag._replace(y=tag.y - HEIGHT - 3)
             placed[tag] = pinned_tag(label.text, label.colour, label.loud, tag.x - x, tag.y - y), x, y

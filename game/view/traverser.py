@@ -50,6 +50,7 @@ class Traverser:
         self._root: Node = NodePath("collision")
         self._world = self._root.attach_new_node("world")
         self._world.set_pos(-point(site.arms[0].world_T_base[:3, 3]))
+        self._traverser, self._found = CollisionTraverser("contact"), CollisionHandlerQueue()
         self._targets: dict[int, PandaNode] = {}
         self._last: tuple[bytes, dict[tuple[int, int], Floats]] = b"", {}
 
@@ -81,7 +82,8 @@ class Traverser:
 
     def _traverse(self, colliders: Iterable[CollisionNode], targets: Iterable[int]) -> Sequence[CollisionEntry]:
         """Return what the colliders meet of these installed solids, the nearest first."""
-        traverser, found = CollisionTraverser("contact"), CollisionHandlerQueue()
+        traverser, found = self._traverser, self._found
+        traverser.clear_colliders()
         self._world.node().remove_all_children()
         shown = self._world.attach_new_node("targets")
         for index in targets:
