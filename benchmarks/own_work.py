@@ -1,12 +1,14 @@
 """Our own work in a headset's frame: `python -m benchmarks.own_work [--seed 0]`. It needs a display.
 
 The `motion` and `collision` tasks run on a simulated 90 Hz clock, with nothing drawn in between. Times are CPU time.
+Each run has the very same frames, so the least of each frame's times shows our work without the machine's hiccups.
 """
 
 import argparse
 import gc
 import math
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -118,20 +120,33 @@ def is_at_a_limit(snapshot):
     return any(arm.closeness > 0.8 for arm in snapshot.feedback)
 
 
-def time_own_work(scenario, seed=0, cases=CASES, seconds=25):
+def measured(scenario, case, seed, seconds):
+    """Return, for each frame: its time, the recorder's, and whether the arms were steered and at a limit."""
     site = Worksite.load(scenario)
     warm_up(site)
-    print("own work, ms  frames  median   99 %  worst  over a frame  steered  at a limit  recorder's thread, mean")
     with running_engine() as base:
+        frames = frames_of(base, site, case, seed, seconds)
+        return np.array([(spent, beside, is_steered(seen), is_at_a_limit(seen)) for seen, spent, beside in frames])
+
+
+def print_row(name, frames):
+    spent, (_, beside, steered, held) = frames[:, 0], frames.mean(axis=0)
+    median, tail, worst = np.percentile(spent, [50, 99, 100])
+    times = f"{median:7.2f} {tail:6.2f} {worst:6.1f} {(spent > 1000 / RATE).sum():13}"
+    print(f"{name:14} {len(frames):7} {times} {steered:8.0%} {held:11.0%} {beside:24.2f}", flush=True)
+
+
+def time_own_work(scenario, seed=0, cases=CASES, seconds=25, runs=3):
+    print("own work, ms    frames  median   99 %  worst  over a frame  steered  at a limit  recorder's thread, mean")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:  # No run may profit from what another remembered.
         for case in cases:
-            rows = [
-                (spent, beside, is_steered(seen), is_at_a_limit(seen))
-                for seen, spent, beside in frames_of(base, site, case, seed, seconds)
-            ]
-            spent, (_, beside, steered, held) = np.array(rows)[:, 0], np.mean(rows, axis=0)
-            median, tail, worst = np.percentile(spent, [50, 99, 100])
-            times = f"{median:7.2f} {tail:6.2f} {worst:6.1f} {(spent > 1000 / RATE).sum():13}"
-            print(f"{case:12} {len(rows):7} {times} {steered:8.0%} {held:11.0%} {beside:24.2f}", flush=True)
+            results = []
+            for _ in range(runs):
+                results.append(fresh.submit(measured, scenario, case, seed, seconds).result())
+                print_row(case, results[-1])
+            if runs > 1:
+                least = np.column_stack([np.min(results, axis=0)[:, 0], np.mean(results, axis=0)[:, 1:]])
+                print_row(f"  least of {runs}", least)
 
 
 if __name__ == "__main__":
@@ -140,4 +155,5 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
     parser.add_argument("--seconds", type=float, default=25, help="of each case but the job, which runs to its end")
+    parser.add_argument("--runs", type=int, default=3, help="of each case")
     time_own_work(**vars(parser.parse_args()))

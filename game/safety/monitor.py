@@ -53,8 +53,9 @@ class Monitor:
     def follow(self, motion: Trajectory, start_time: float = 0.0, timed: bool = True) -> list[Event]:
         """Judge the next stretch, which begins at `start_time`, and return the events that begin in it."""
         known = len(self.events)
-        if self._watching is None:
+        if self._checks is None:
             self._look(motion.start, start_time)
+            self._checks = self._checks_that_matter()
         t = 0.0
         while True:
             t = walk(self.site.geometry.scene, self._checks, self._survey, motion.times, motion.coefficients, t, 0.0)
@@ -68,13 +69,19 @@ class Monitor:
         return self.events[known:]
 
     def _enter(self, site: Worksite) -> None:
-        self.site, watched = site, site.requirements.watched
-        targets, levers, _ = site.geometry.checks(watched, watch_within=3 * FAR)
-        can_change = levers.any(axis=0)  # The first look settles the rest.
-        self._checks = Checks(targets[can_change], np.ascontiguousarray(levers[:, can_change]), watched.copy())
-        self._survey = Survey(np.full(watched.shape, FAR), np.full(watched.shape, np.inf))
+        self.site, self._floors = site, site.requirements.watched.copy()
+        self._checks: Checks | None = None
+        self._survey = Survey(np.full(self._floors.shape, FAR), np.full(self._floors.shape, np.inf))
         self._gap_pairs = np.flatnonzero(site.gap_floors > IGNORED)
-        self._watching: dict[int, Hazard] | None = None
+        self._watching: dict[int, Hazard] = {}
+
+    def _checks_that_matter(self) -> Checks:
+        """After a first look, leave out the gaps that never change, and those too wide for an arc or a new least."""
+        rules = self.site.scenario.rules
+        widest = max(rules.flashover_to_earth, rules.flashover_to_phase, min(self.least_gap, 3 * FAR))
+        targets, levers, _ = self.site.geometry.checks(self.site.requirements.watched, watch_within=widest)
+        can_change = levers.any(axis=0)
+        return Checks(targets[can_change], np.ascontiguousarray(levers[:, can_change]), self._floors)
 
     def _look(self, q: Floats, time: float) -> None:
         """Classify one instant, and set the bands within which nothing about it changes."""
@@ -98,7 +105,7 @@ class Monitor:
 
     def _set_bands(self, instant: Instant, hazards: list[Hazard]) -> None:
         needs, gaps = self.site.requirements, instant.gaps
-        floors, ceilings, least = self._checks.floors, self._survey.ceilings, self._survey.least
+        floors, ceilings, least = self._floors, self._survey.ceilings, self._survey.least
         self._least_gap = gaps.ravel()[self._gap_pairs].min(initial=self.least_gap)
         floors[:], ceilings[:], least[:] = needs.watched, FAR, IGNORED
         least.ravel()[self._gap_pairs] = self._least_gap

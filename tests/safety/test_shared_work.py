@@ -1,10 +1,12 @@
 """What a site measures only once, or takes over from another, is what it would find afresh."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from game.errors import InputError
-from game.kinematics.trajectory import standing
+from game.kinematics.trajectory import linear, standing
 from game.safety.hazards import hazards_at
 from game.safety.instant import Instant
 from game.safety.monitor import Monitor
@@ -43,3 +45,17 @@ def test_a_permit_that_comes_and_goes_leaves_nothing_behind(part):
         assert site.requirements.assumed == afresh.requirements.assumed
         assert (site.requirements.floors == afresh.requirements.floors).all()
         assert (site.checks.targets == afresh.checks.targets).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_monitor_misses_no_hazard_and_no_least_gap_in_wild_motions(seed):
+    site, rng = Worksite.load("arrester"), np.random.default_rng(seed)
+    monitor, sampled, least = Monitor(site), set(), np.inf
+    for start, end in pairwise(site.start + np.cumsum([np.zeros(12), *rng.normal(0, 0.5, (4, 12))], axis=0)):
+        motion = linear([start, end], [0, 10])
+        monitor.follow(motion)
+        rows = motion.position(np.linspace(0, 10, 1500))
+        least = min(least, site.gap(rows).min())
+        assert monitor.least_gap == pytest.approx(least, abs=2e-3)
+        sampled |= {hazard.key[:4] for q in rows[::30] for hazard in hazards_at(Instant(site, q)) if not hazard.cause}
+    assert sampled and sampled <= {event.hazard.key[:4] for event in monitor.events}
