@@ -35,6 +35,13 @@ class Monitor:
         """The pairs that have a ceiling."""
         self._enter(site)
 
+    def _enter(self, site: Worksite) -> None:
+        self.site, self._floors = site, site.requirements.watched.copy()
+        self._checks: Checks | None = None
+        self._survey = Survey(np.full(self._floors.shape, FAR), np.full(self._floors.shape, np.inf))
+        self._gap_pairs = np.flatnonzero(site.gap_floors > IGNORED)
+        self._watching: dict[int, Hazard] = {}
+
     def change_site(self, site: Worksite) -> None:
         """Go on with the site in a new state. Hazards that carry over stay one event."""
         self._least_gap = self.least_gap
@@ -67,13 +74,6 @@ class Monitor:
         for index in self._open.values():
             self.events[index] = replace(self.events[index], until=start_time + motion.duration)
         return self.events[known:]
-
-    def _enter(self, site: Worksite) -> None:
-        self.site, self._floors = site, site.requirements.watched.copy()
-        self._checks: Checks | None = None
-        self._survey = Survey(np.full(self._floors.shape, FAR), np.full(self._floors.shape, np.inf))
-        self._gap_pairs = np.flatnonzero(site.gap_floors > IGNORED)
-        self._watching: dict[int, Hazard] = {}
 
     def _checks_that_matter(self) -> Checks:
         """After a first look, leave out the gaps that never change, and those too wide for an arc or a new least."""
