@@ -69,7 +69,7 @@ def _extent(one: Column, radius: Lanes) -> tuple[tuple[float, float], ...]:
 
 
 @compiled
-def new_judge(groups: Groups, q: Floats, arm_moves: Bools, margin: float) -> Judge:
+def new_judge(groups: Groups, q: Floats, arm_moves: Bools, margins: Singles) -> Judge:
     samples, extents, count = new_samples(groups, q, arm_moves), groups.extents.copy(), len(groups.frames)
     moving_pairs, listed = np.empty((count * count, 2), np.int64), 0
     for group in range(count):
@@ -83,7 +83,7 @@ def new_judge(groups: Groups, q: Floats, arm_moves: Bools, margin: float) -> Jud
     return Judge(
         groups,
         samples,
-        np.full(groups.floors.shape, margin, np.float32),
+        margins,
         extents,
         moving_pairs[:listed],
         np.zeros((2, len(groups.chains), groups.levers.shape[1]), np.float32),

@@ -13,6 +13,9 @@ from game.safety.lanes_kernel import WIDTH, Singles
 from game.safety.scene_kernel import Scene
 from game.safety.worksite import Worksite
 
+ROOM, ROOM_FROM_LIVE = 0.008, 0.05
+"""Metres that a path keeps, where it can, beyond what is required: to anything, and across an electrical distance."""
+
 
 @lru_cache(maxsize=8)
 def groups_of(site: Worksite) -> Groups:
@@ -28,6 +31,7 @@ def groups_of(site: Worksite) -> Groups:
     floors = _floors_that_matter(site, balls)
     radii = np.concatenate([shapes[:, 6], scene.capsules[7], np.zeros(scene.boxes.shape[1])])
     cores = np.where(floors > IGNORED, np.maximum(floors + radii + radii[:count, None], 0.0), FAR)
+    rooms = np.where(site.requirements.floors > site.requirements.touch, ROOM_FROM_LIVE, ROOM)
     targets, wrap_floors = np.append(firsts, np.arange(count, len(radii))), np.maximum.reduceat(floors, firsts)
     return Groups(
         members,
@@ -39,6 +43,7 @@ def groups_of(site: Worksite) -> Groups:
         _singles(floors.T),
         _singles(wrap_floors[:, :count]),
         _padded(np.maximum.reduceat(wrap_floors, targets, axis=1), IGNORED),
+        _padded(np.maximum.reduceat(np.maximum.reduceat(rooms, firsts), targets, axis=1), 0.0),
         _singles(np.minimum.reduceat(np.minimum.reduceat(cores, firsts), targets, axis=1)),
         _padded(np.hstack([np.zeros((6, len(firsts))), _extents(scene)]), 0.0),
         *map(_singles, (scene.chains, scene.capsules, scene.boxes)),

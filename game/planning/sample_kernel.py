@@ -35,6 +35,8 @@ class Groups(NamedTuple):
     """(group, limb): the most that any member must keep from a limb."""
     floors: Singles
     """(group, target): the most that any pair of their members must keep."""
+    rooms: Singles
+    """(group, target): what to keep beyond that, if possible."""
     cores: Singles
     """(group, target): the least that any pair must keep, measured between axes."""
     extents: Singles

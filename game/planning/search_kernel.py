@@ -84,12 +84,12 @@ def _space_around(start: Floats, goals: Floats, reach: float, limits: Floats, le
 
 
 @internal
-def _share_out_room(margins: Singles, moves: Bools, needed: float, most_room: float, room: Singles) -> None:
-    """Given each pair's least excess at the ends in `margins`, write what the path keeps, and its `room` in that."""
+def _share_out_room(margins: Singles, moves: Bools, needed: float, room: Singles) -> None:
+    """Given the least excess at the ends in `margins`, and the `room` wanted, write what the path keeps in both."""
     for group in range(len(moves)):
-        for target in range(margins.shape[1] if moves[group] else 0):
+        for target in range(margins.shape[1]):
             slack = margins[group, target] - needed - 2 * PAD
-            kept = min(most_room, slack - min(_LEEWAY, abs(slack) / 2))
+            kept = min(room[group, target] * moves[group], slack - min(_LEEWAY, abs(slack) / 2))
             margins[group, target], room[group, target] = needed + PAD + kept, max(kept, 0.0)
     for group in range(len(moves)):
         for other in range(len(moves) if moves[group] else 0):
@@ -111,17 +111,21 @@ def find_path(
 ) -> tuple[Floats, Singles]:
     """Return the corners of a short path from `start` to one of `goals`, or no rows, and each group's room.
 
-    The path keeps `needed` beyond the floors, and up to `most_room` more where the ends have it. `tables` are
-    the site's `Groups`, which pass from Python faster as a plain tuple.
+    The path keeps `needed` beyond the floors, and its room, up to `most_room`, where the ends have it. `tables`
+    are the site's `Groups`, which pass from Python faster as a plain tuple.
     """
     groups = Groups(*tables)
     space, arm_moves = _space_around(start, goals, reach, limits, groups.levers)
-    judge = new_judge(groups, start, arm_moves, needed + 2 * PAD + most_room + _LEEWAY)
+    room, margins = groups.rooms.copy(), groups.rooms.copy()
+    for pair in np.ndindex(room.shape):
+        room[pair] = min(room[pair], most_room)
+        margins[pair] = needed + 2 * PAD + room[pair] + _LEEWAY
+    judge = new_judge(groups, start, arm_moves, margins)
     for end in range(-1, len(goals)):
         q = start if end < 0 else goals[end]
         clear_share(judge, q, q, YIELDING)
-    room, path, state = np.zeros_like(judge.margins), np.empty((_LONGEST_PATH, len(start))), np.full(1, seed)
-    _share_out_room(judge.margins, judge.samples.moves, needed, most_room, room)
+    path, state = np.empty((_LONGEST_PATH, len(start))), np.full(1, seed)
+    _share_out_room(margins, judge.samples.moves, needed, room)
     length = connect(judge, space, start, goals, state, tries, path)
     if length > 2:
         length = _skip_corners(judge, path, length)

@@ -53,7 +53,8 @@ def some_command(random, kind, snapshot, earlier):
 def walk(desk, seed, turns):
     """Take turns of a few commands, each followed by a pause in which a jog or a clutch stays held."""
     random, kinds = np.random.default_rng(seed), [*get_args(ask.Command), *OFTEN]
-    rig, seen, asked, confirmed = getattr(desk, "rig", None), [desk.core.snapshot], False, False
+    rig, seen = getattr(desk, "rig", None), [desk.core.snapshot]
+    asked = confirmed = job_due = False
     for _ in range(turns):
         now = desk.core.snapshot
         chosen = [kinds[k] for k in random.integers(len(kinds), size=random.integers(1, 3))]
@@ -82,7 +83,8 @@ def walk(desk, seed, turns):
             if after.site is not before.site and safer_in(before.site, after.site):
                 assert confirmed, context
                 confirmed = False
-            if not (before.moving or before.job.running or before.control is Control.READY):
+            job_due = (job_due or bool(is_yes and "and run the job" in before.question)) and not before.job.running
+            if not (before.moving or before.job.running or before.control is Control.READY or job_due):
                 asked = False
             asked = asked or any(isinstance(each, MOVES) for each in sent)
             assert asked or np.abs(after.q - before.q).max() < 1e-3, context
@@ -91,4 +93,4 @@ def walk(desk, seed, turns):
             if ask.Stop() in sent:
                 desk.run(1, *held)
                 assert desk.stays(*held) and desk.core.snapshot.control is Control.READY, context
-                asked = False
+                asked = job_due = False

@@ -16,5 +16,5 @@ def test_simulated_arms_take_any_commands_without_a_traceback(name, seed, tmp_pa
 def test_real_arms_move_only_when_asked_and_keep_clear(bench, tmp_path):  # noqa: F811
     operator = Operator(bench, frame=0.06, waypoints_file=tmp_path / "waypoints.yaml")
     operator.rig.network.observers.clear()
-    walk(operator, 3, 40)
+    walk(operator, 4, 40)
     assert operator.core.snapshot.job.done and not operator.unpermitted

@@ -9,7 +9,7 @@ from game.planning.groups import by_limbs, groups_of
 from game.planning.search import paths
 from game.planning.search_kernel import find_path
 from game.safety.proof import first_approach
-from tests.sites import arm, bar, make_site
+from tests.sites import REACHING, arm, bar, make_site
 
 
 def clutter(rng):
@@ -88,3 +88,10 @@ def test_paths_of_two_arms_keep_the_room_that_they_claim_and_leave_a_still_arm_s
             assert (np.clip(path, *site.joint_limits.T) == path).all()
             solved += 1
     assert solved >= 55
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_plan_keeps_more_than_it_must_from_what_is_live(seed):
+    site, turn = make_site([bar("post", "A", (-0.85, 0, -1), (-0.85, 0, 2))]), 1.5 * np.eye(6)[0]
+    plan = game.plan(site, REACHING + turn, REACHING - turn, seed)
+    assert 0.025 < site.clearance(plan.position(np.linspace(0, plan.duration, 2000))).min() < 0.3
